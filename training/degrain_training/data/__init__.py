@@ -1,0 +1,1 @@
+"""Training pairs: clean pictures, simulated noise and real phone noise."""

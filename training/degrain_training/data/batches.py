@@ -1,0 +1,124 @@
+"""Batches of (noisy, clean, σ map). A batch depends only on the seed and its number."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from PIL import Image
+from scipy import ndimage
+from torch import Tensor
+
+from .camera import blur, jpeg, photograph, white
+from .graphics import graphic
+from .pictures import (
+    Photos,
+    Pixels,
+    cut,
+    log_uniform,
+    read_folder,
+    to_bytes,
+    to_float,
+    to_grey,
+    turn,
+)
+
+type Noise = Literal["gaussian", "photo"]
+type Example = tuple[Pixels, Pixels, Pixels]
+
+
+class Batch(NamedTuple):
+    noisy: Tensor
+    clean: Tensor
+    sigma: Tensor
+
+
+def sigma_map(rng: Generator, side: int) -> Pixels:
+    """Uniform most of the time, otherwise a smooth random field within 0..80."""
+    level = rng.uniform(10, 55) if rng.random() < 0.65 else rng.uniform(0, 80)
+    if rng.random() < 0.75:
+        return np.full((1, side, side), level / 255, np.float32)
+    knots = Image.fromarray(white(rng, *[2 + side // 48] * 2))
+    field = np.asarray(knots.resize((side, side), Image.Resampling.BICUBIC))
+    return (level + rng.uniform(2, 16) * field[None]).clip(0, 80) / 255
+
+
+def add_gaussian(rng: Generator, clean: Pixels, sigma: Pixels, grey: bool) -> Pixels:
+    return clean + sigma * white(rng, 1 if grey else 3, *clean.shape[1:])
+
+
+def measured(noisy: Pixels, clean: Pixels) -> Example:
+    """Adds the local level of the noise. The wide window keeps the grain itself out of it."""
+    variance = np.square(noisy - clean).mean(0)
+    for _ in range(2):
+        variance = ndimage.uniform_filter(variance, 17)
+    return noisy, clean, np.sqrt(variance.clip(0))[None]
+
+
+class Batches:
+    def __init__(self, folder: Path, noise: Noise, seed: int, grey_share: float) -> None:
+        self.noise, self.seed, self.grey_share = noise, seed, grey_share
+        self.photos = Photos(folder / "clean")
+        if noise == "photo":
+            halves = (read_folder(folder / "sidd" / half) for half in ("noisy", "gt"))
+            self.pairs = [np.concatenate(pair, 2) for pair in zip(*halves, strict=True)]
+
+    def scene(self, rng: Generator, side: int, grey: bool, zoom: float, drawn: float) -> Pixels:
+        clean = graphic(rng, side) if rng.random() < drawn else self.photos.patch(rng, side, zoom)
+        return to_grey(clean) if grey else clean
+
+    def sharp_scene(self, rng: Generator, side: int, grey: bool, drawn: float) -> Pixels:
+        zoom = 1 if rng.random() < 0.7 else rng.uniform(0.55, 0.95)
+        return self.scene(rng, side, grey, zoom, drawn)
+
+    def gaussian(self, rng: Generator, side: int, grey: bool) -> Example:
+        untouched = rng.random() < 0.025
+        clean = self.sharp_scene(rng, side, grey, 0.7 if untouched else 0.02)
+        sigma = sigma_map(rng, side) * (not untouched)
+        noisy = add_gaussian(rng, clean, sigma, grey)
+        # Files hold clipped noise, and people will run these models on files too.
+        return noisy.clip(0, 1) if rng.random() < 0.08 else noisy, clean, sigma
+
+    def phone(self, rng: Generator, side: int, grey: bool) -> Example:
+        pair = turn(rng, to_float(cut(rng, self.pairs[rng.integers(len(self.pairs))], side)))
+        noisy, clean = pair[:3], pair[3:]
+        if rng.random() < 0.3:
+            noisy, clean = noisy[::-1], clean[::-1]
+        if grey:
+            noisy, clean = to_grey(noisy), to_grey(clean)
+        return measured(jpeg(rng, noisy, 75, 98) if rng.random() < 0.12 else noisy, clean)
+
+    def camera(self, rng: Generator, side: int, grey: bool) -> Example:
+        zoom = 1 if rng.random() < 0.2 else rng.uniform(1.1, 2.8)
+        clean = self.scene(rng, side, grey, zoom, 0.04)
+        if rng.random() < 0.25:
+            clean = blur(clean, rng.uniform(0.5, 1.5))
+        if rng.random() < 0.5:
+            clean = clean * rng.uniform(0.3, 1)
+        return measured(photograph(rng, clean, grey), clean)
+
+    def clipped(self, rng: Generator, side: int, grey: bool) -> Example:
+        clean = self.sharp_scene(rng, side, grey, 0.04)
+        sigma = sigma_map(rng, side) * (1 if rng.random() < 0.7 else log_uniform(rng, 0.15, 1))
+        noisy = to_float(to_bytes(add_gaussian(rng, clean, sigma, grey)))
+        if rng.random() < 0.15:
+            return measured(jpeg(rng, noisy, 70, 98), clean)
+        return noisy, clean, sigma
+
+    def untouched(self, rng: Generator, side: int, grey: bool) -> Example:
+        clean = to_float(to_bytes(self.sharp_scene(rng, side, grey, 0.35)))
+        return measured(clean, clean)
+
+    def example(self, rng: Generator, side: int) -> Example:
+        grey = rng.random() < self.grey_share
+        if self.noise == "gaussian":
+            return self.gaussian(rng, side, grey)
+        sources = (self.phone, self.camera, self.clipped, self.untouched)
+        return sources[rng.choice(4, p=(0.24, 0.47, 0.2, 0.09))](rng, side, grey)
+
+    def batch(self, number: int, count: int, side: int) -> Batch:
+        rng = np.random.default_rng((self.seed, number))
+        parts = zip(*(self.example(rng, side) for _ in range(count)), strict=True)
+        noisy, clean, sigma = (torch.from_numpy(np.stack(p, dtype=np.float32)) for p in parts)
+        return Batch(noisy, clean, sigma)

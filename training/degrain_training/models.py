@@ -1,0 +1,35 @@
+"""The models that we train and ship."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from .data.batches import Noise
+from .networks.deamnet import DeamNet, DeamNetSize
+from .networks.vdn import Vdn, VdnSize
+
+ROOT = Path(__file__).resolve().parents[2]
+CHECKPOINTS = ROOT / "training" / "checkpoints"
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    size: DeamNetSize | VdnSize
+    noise: Noise
+    grey_share: float
+    estimator: str
+    """The model whose S-Net estimates the noise level for this one."""
+
+    def build(self) -> DeamNet | Vdn:
+        return DeamNet(self.size) if isinstance(self.size, DeamNetSize) else Vdn(self.size)
+
+
+VDN = VdnSize((32, 64, 128), encoder=(1, 1, 1), decoder=(2, 1))
+DEAMNET = DeamNetSize((32, 64, 128), blocks=(1, 1, 1))
+
+MODELS = {
+    "vdn-photo": Model("VDN Photo", VDN, "photo", 0.1, "vdn-photo"),
+    "deamnet-photo": Model("DeamNet Photo", DEAMNET, "photo", 0.1, "vdn-photo"),
+    "vdn": Model("VDN Gaussian", VDN, "gaussian", 0.1, "vdn"),
+    "deamnet": Model("DeamNet Gaussian", DEAMNET, "gaussian", 0.25, "vdn"),
+}

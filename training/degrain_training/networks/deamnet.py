@@ -1,0 +1,93 @@
+"""DeamNet's unrolled iteration, and the compact network built on it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from .layers import Head, Tail, conv, down, mix, residuals, up
+
+STAGES = 4
+
+
+def unroll(
+    features: Tensor, nlo: Callable[[Tensor], Tensor], gates: Iterable[nn.Module]
+) -> Iterator[tuple[Tensor, Tensor]]:
+    """Eq. 11, once for each gate. Yields each stage's features and its gate β."""
+    state = features
+    for gate in gates:
+        filtered = nlo(state)
+        beta = gate(features, filtered)
+        state = mix(beta, features, filtered)
+        yield state, beta
+
+
+@dataclass(frozen=True)
+class DeamNetSize:
+    widths: tuple[int, ...]
+    """Channels at 1/2, 1/4, ... of the picture's resolution."""
+    blocks: tuple[int, ...]
+    """Residual blocks at each of those scales."""
+
+
+class Gate(nn.Module):
+    """DEAM: a weight in 0..1 for every element of two feature maps."""
+
+    def __init__(self, width: int, bias: float) -> None:
+        super().__init__()
+        self.squeeze = conv(2 * width, 16, 1)
+        self.expand = conv(16, width, 1)
+        assert self.expand.bias is not None
+        nn.init.constant_(self.expand.bias, bias)
+
+    def forward(self, a: Tensor, b: Tensor) -> Tensor:
+        return torch.sigmoid(self.expand(F.relu(self.squeeze(torch.cat([a, b], 1)))))
+
+
+class Nlo(nn.Module):
+    """The multi-scale non-linear operator. A DEAM merges each scale with the one below."""
+
+    def __init__(self, size: DeamNetSize) -> None:
+        super().__init__()
+        steps = list(pairwise(size.widths))
+        self.downs = nn.ModuleList(down(fine, coarse) for fine, coarse in steps)
+        self.ups = nn.ModuleList(up(coarse, fine) for fine, coarse in steps)
+        self.gates = nn.ModuleList(Gate(fine, 1.5) for fine, _ in steps)
+        self.bodies = nn.ModuleList(map(residuals, size.widths, size.blocks))
+
+    def forward(self, x: Tensor, scale: int = 0) -> Tensor:
+        if scale < len(self.downs):
+            below = self.ups[scale](self.forward(self.downs[scale](x), scale + 1))
+            x = mix(self.gates[scale](x, below), x, below)
+        return self.bodies[scale](x)
+
+
+class DeamNet(nn.Module):
+    """Takes RGB and a σ map as four channels. Every stage's result is a usable picture."""
+
+    def __init__(self, size: DeamNetSize) -> None:
+        super().__init__()
+        self.width = width = size.widths[0]
+        self.transform = Head(4, width)
+        self.nlo = Nlo(size)
+        self.gates = nn.ModuleList(Gate(width, -2) for _ in range(STAGES))
+        self.reconstruct = Tail(width)
+
+    def stages(self, noisy_and_sigma: Tensor) -> Iterator[tuple[Callable[[], Tensor], Tensor]]:
+        """Yields a function that reconstructs each stage's picture, and the stage's β."""
+        noisy, sigma = noisy_and_sigma.split([3, 1], 1)
+        # The correction shrinks with σ, so σ = 0 returns the input exactly.
+        gain = 2 * sigma / (sigma + 0.1)
+        features = self.transform(torch.cat([noisy, gain], 1))
+        for state, beta in unroll(features, self.nlo, self.gates):
+
+            def picture(state: Tensor = state) -> Tensor:
+                return noisy + gain * self.reconstruct(state)
+
+            yield picture, beta
+
+    def forward(self, noisy_and_sigma: Tensor) -> list[Tensor]:
+        return [picture() for picture, _ in self.stages(noisy_and_sigma)]

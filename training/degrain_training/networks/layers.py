@@ -1,0 +1,77 @@
+"""Layers that the compact networks share. Each exports to operators with a WebGPU kernel."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+from torch.nn.utils import parametrize
+
+
+def conv(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Conv2d:
+    """A Conv that divides each side by exactly `stride`."""
+    return nn.Conv2d(inputs, outputs, kernel, stride, (kernel - stride + 1) // 2)
+
+
+def zeroed(layer: nn.Conv2d) -> nn.Conv2d:
+    for parameter in layer.parameters():
+        nn.init.zeros_(parameter)
+    return layer
+
+
+def mix(weight: Tensor, a: Tensor, b: Tensor) -> Tensor:
+    """The dual weighting of DeamNet's Eq. 11: weight·a + (1 - weight)·b."""
+    return b + weight * (a - b)
+
+
+class Whitening(nn.Module):
+    """Scales up a kernel's response to detail, which in a photo is far weaker than brightness."""
+
+    def forward(self, weight: Tensor) -> Tensor:
+        return 8 * (weight - 0.8 * weight.mean((2, 3), keepdim=True))
+
+
+class Head(nn.Module):
+    """From pixels to features at half resolution."""
+
+    def __init__(self, inputs: int, width: int) -> None:
+        super().__init__()
+        self.conv = conv(inputs, width, 4, 2)
+        parametrize.register_parametrization(self.conv, "weight", Whitening())
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        # bfloat16 cannot hold an 8-bit pixel plus faint noise.
+        with torch.autocast(pixels.device.type, enabled=False):
+            features: Tensor = self.conv(pixels - 0.5)
+        return features.bfloat16() if torch.is_autocast_enabled(pixels.device.type) else features
+
+
+class Tail(nn.Module):
+    """From features at half resolution to a correction of the pixels, at first zero."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.conv = zeroed(conv(width, 12))
+
+    def forward(self, features: Tensor) -> Tensor:
+        return F.pixel_shuffle(self.conv(features) * 0.125, 2)
+
+
+class Residual(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.first = conv(width, width)
+        self.second = zeroed(conv(width, width))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x + self.second(F.relu(self.first(x)))
+
+
+def residuals(width: int, count: int) -> nn.Sequential:
+    return nn.Sequential(*(Residual(width) for _ in range(count)))
+
+
+def down(inputs: int, outputs: int) -> nn.Module:
+    return conv(inputs, outputs, 2, 2)
+
+
+def up(inputs: int, outputs: int) -> nn.Module:
+    return nn.Sequential(conv(inputs, 4 * outputs, 1), nn.PixelShuffle(2))

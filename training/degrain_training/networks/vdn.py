@@ -1,0 +1,85 @@
+"""The compact VDN: a D-Net for the picture and an S-Net for the noise variance."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+
+from .layers import Head, Residual, Tail, conv, down, residuals, up, zeroed
+
+LOG_RANGE = (math.log(1e-8), math.log(1e4))
+SIGMA_STRIDE = 8
+"""The compact S-Net gives one value for each square of this many pixels a side."""
+
+
+def sigma_from(log_alpha: Tensor, log_beta: Tensor) -> Tensor:
+    """The root of the inverse-gamma posterior's mode, β / (α + 1).
+
+    Written with a sigmoid, so that neither α nor the tiny β is ever held in fp16.
+    """
+    return torch.exp((log_beta - log_alpha) * 0.5) * torch.sqrt(torch.sigmoid(log_alpha))
+
+
+@dataclass(frozen=True)
+class VdnSize:
+    widths: tuple[int, ...]
+    """Channels at 1/2, 1/4, ... of the picture's resolution."""
+    encoder: tuple[int, ...]
+    """Residual blocks on the way down, the bottom scale included."""
+    decoder: tuple[int, ...]
+    """Residual blocks on the way up, finest scale first."""
+
+
+class DNet(nn.Module):
+    """A U-Net that returns μ, the denoised picture."""
+
+    def __init__(self, size: VdnSize) -> None:
+        super().__init__()
+        steps = list(pairwise(size.widths))
+        self.head = Head(3, size.widths[0])
+        self.encoders = nn.ModuleList(map(residuals, size.widths, size.encoder))
+        self.downs = nn.ModuleList(down(fine, coarse) for fine, coarse in steps)
+        self.ups = nn.ModuleList(up(coarse, fine) for fine, coarse in steps)
+        self.decoders = nn.ModuleList(map(residuals, size.widths, size.decoder))
+        self.tail = Tail(size.widths[0])
+
+    def descend(self, x: Tensor, scale: int) -> Tensor:
+        x = self.encoders[scale](x)
+        if scale == len(self.downs):
+            return x
+        below = self.ups[scale](self.descend(self.downs[scale](x), scale + 1))
+        return self.decoders[scale](x + below)
+
+    def forward(self, noisy: Tensor) -> Tensor:
+        return noisy + self.tail(self.descend(self.head(noisy), 0))
+
+
+class SNet(nn.Module):
+    """Returns log α and log β of the noise variance's posterior, shared by the colour channels."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.head = Head(3, 32)
+        self.body = nn.Sequential(
+            nn.ReLU(), conv(32, 32, 4, 2), Residual(32), conv(32, 48, 2, 2), residuals(48, 2)
+        )
+        self.tail = zeroed(conv(48, 2))
+
+    def forward(self, noisy: Tensor) -> tuple[Tensor, Tensor]:
+        first, second = self.tail(self.body(self.head(noisy))).float().split(1, 1)
+        # Centred on the prior's α and on σ near 12. The second output sets β / α.
+        log_alpha = first + 3
+        return log_alpha, log_alpha + second - 6
+
+
+class Vdn(nn.Module):
+    def __init__(self, size: VdnSize) -> None:
+        super().__init__()
+        self.dnet = DNet(size)
+        self.snet = SNet()
+
+    def forward(self, noisy: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        log_alpha, log_beta = self.snet(noisy)
+        return self.dnet(noisy), log_alpha, log_beta

@@ -1,0 +1,152 @@
+"""Trains one model. Run it again to resume an interrupted run, or to add another run."""
+
+import argparse
+import itertools
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.utils.data import DataLoader, Dataset
+
+from .checkpoint import Checkpoint, Run
+from .data.batches import Batch, Batches
+from .losses import staged_loss, variational_loss
+from .models import CHECKPOINTS, MODELS, Model
+from .monitor import Monitor
+from .networks.deamnet import DeamNet
+from .networks.vdn import Vdn
+from .optimiser import Optimiser
+
+SAVE_SECONDS = 120
+
+
+class Options(argparse.Namespace):
+    model: str
+    data: Path
+    checkpoints: Path
+    start_from: Path | None
+    monitor: Path | None
+    minutes: float
+    steps: int | None
+    rate: float
+    batch: int
+    side: int
+    threads: int
+    workers: int
+    seed: int
+
+
+def parse(arguments: list[str] | None = None) -> Options:
+    parser = argparse.ArgumentParser(prog="training/run train", description=__doc__)
+    add = parser.add_argument
+    add("model", choices=MODELS)
+    add("--data", type=Path, required=True, help="the folder that holds clean/ and sidd/")
+    add("--checkpoints", type=Path, default=CHECKPOINTS, help="where MODEL.pt is kept")
+    add("--start-from", type=Path, help="a checkpoint to take a new model's first weights from")
+    add("--monitor", type=Path, help="evaluation sets, to log PSNR as training goes")
+    add("--minutes", type=float, default=30, help="wall-clock length of a new run")
+    add("--steps", type=int, help="schedule by steps, which makes a run repeatable")
+    add("--rate", type=float, default=7e-3, help="Muon's peak learning rate")
+    add("--batch", type=int, default=8)
+    add("--side", type=int, default=80, help="patch side: a multiple of 16, at most 128")
+    add("--threads", type=int, default=1)
+    add("--workers", type=int, default=0, help="processes that make batches")
+    add("--seed", type=int, default=0)
+    return parser.parse_args(arguments, Options())
+
+
+class Numbered(Dataset[Batch]):
+    def __init__(self, model: Model, options: Options) -> None:
+        self.batches = Batches(options.data, model.noise, options.seed, model.grey_share)
+        self.shape = options.batch, options.side
+
+    def __getitem__(self, number: int) -> Batch:
+        return self.batches.batch(number, *self.shape)
+
+
+def loss_of(network: DeamNet | Vdn, batch: Batch, precision: torch.dtype) -> Tensor:
+    noisy, clean, sigma = batch
+    with torch.autocast(noisy.device.type, torch.bfloat16, precision == torch.bfloat16):
+        outputs = network(noisy if isinstance(network, Vdn) else torch.cat([noisy, sigma], 1))
+    if isinstance(network, Vdn):
+        return variational_loss(outputs, noisy, clean, sigma)
+    return staged_loss(outputs, clean)
+
+
+def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
+    """Runs to the end of the run, and yields the up-to-date checkpoint after each step."""
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    fast_bfloat16 = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
+    precision = torch.bfloat16 if fast_bfloat16 else torch.float32
+    torch.manual_seed(options.seed)
+    network = model.build()
+
+    path = options.checkpoints / f"{options.model}.pt"
+    if path.exists():
+        checkpoint = Checkpoint.load(path)
+    elif options.start_from:
+        checkpoint = Checkpoint(Checkpoint.load(options.start_from).weights)
+    else:
+        checkpoint = Checkpoint(network.state_dict())
+    network.load_state_dict(checkpoint.weights)
+    network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    checkpoint.weights = network.state_dict()
+    run = checkpoint.run = checkpoint.run or Run(options.minutes, options.rate, options.steps)
+    optimiser = Optimiser(network, run.rate, precision)
+    if checkpoint.optimiser:
+        optimiser.restore(**checkpoint.optimiser)
+
+    monitor = Monitor(options.monitor, model.noise) if options.monitor else None
+    numbers = itertools.count(checkpoint.steps)
+    loader = DataLoader(
+        Numbered(model, options), None, sampler=numbers, num_workers=options.workers
+    )
+    clock = time.process_time if device.type == "cpu" else time.monotonic
+    wall, spent = time.monotonic(), clock()
+    for batch in loader:
+        batch = Batch(*(part.to(device, memory_format=torch.channels_last) for part in batch))
+        if model.noise == "photo" and isinstance(network, DeamNet):
+            # In use, σ is S-Net's estimate. Teach the network that it is only near the truth.
+            generator = torch.Generator().manual_seed(checkpoint.steps)
+            error = torch.randn(options.batch, 1, 1, 1, generator=generator).to(device)
+            batch.sigma.mul_((0.15 * error).exp())
+        loss = loss_of(network, batch, precision)
+        if not loss.isfinite():
+            raise SystemExit(f"The loss is {loss.item()}. {path} holds the last good weights.")
+        network.zero_grad()
+        loss.backward()
+        optimiser.step(run.schedule)
+
+        tenth = int(run.progress * 10)
+        run.steps_done += 1
+        run.minutes_done += (time.monotonic() - wall) / 60
+        checkpoint.steps += 1
+        before = checkpoint.minutes.get(device.type, 0)
+        checkpoint.minutes[device.type] = before + (clock() - spent) / 60
+        wall, spent = time.monotonic(), clock()
+        checkpoint.optimiser = optimiser.state()
+        if int(run.progress * 10) > tenth and (run.minutes > 10 or run.progress >= 1):
+            scores = monitor.report(network, device) if monitor else f"loss {loss.item():.3f}"
+            print(f"{run.minutes_done:5.1f} min  step {checkpoint.steps}  {scores}", flush=True)
+        if run.progress >= 1:
+            checkpoint.run = checkpoint.optimiser = None
+            yield checkpoint
+            return
+        yield checkpoint
+
+
+def train(options: Options) -> None:
+    torch.set_num_threads(options.threads)
+    torch.set_flush_denormal(True)
+    torch.backends.cudnn.benchmark = True
+    saved = time.monotonic()
+    for checkpoint in training_steps(MODELS[options.model], options):
+        if checkpoint.run is None or time.monotonic() - saved > SAVE_SECONDS:
+            checkpoint.save(options.checkpoints / f"{options.model}.pt")
+            saved = time.monotonic()
+
+
+if __name__ == "__main__":
+    train(parse())

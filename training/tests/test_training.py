@@ -1,0 +1,60 @@
+from itertools import islice
+
+import numpy as np
+import pytest
+import torch
+from PIL import Image
+
+from degrain_training.checkpoint import Checkpoint
+from degrain_training.data.batches import Batches
+from degrain_training.export import export_model
+from degrain_training.models import MODELS
+from degrain_training.train import parse, train, training_steps
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    rng = np.random.default_rng(0)
+    clean = Image.fromarray(rng.integers(256, size=(8, 8, 3), dtype=np.uint8)).resize((128, 128))
+    noisy = Image.fromarray(rng.normal(clean, 9).clip(0, 255).astype(np.uint8))
+    for name, picture in {"clean": clean, "sidd/gt": clean, "sidd/noisy": noisy}.items():
+        (folder / name).mkdir(parents=True)
+        picture.save(folder / name / "a.png")
+    return folder
+
+
+def options(model, data, out, *more):
+    sizes = ["--batch", "2", "--side", "32"]
+    return parse([model, "--data", str(data), "--checkpoints", str(out), *sizes, *more])
+
+
+@pytest.mark.parametrize("model", ["vdn", "deamnet-photo"])
+def test_a_resumed_run_equals_an_unbroken_one(model, data, tmp_path):
+    whole, broken = (options(model, data, tmp_path / name, "--steps", "6") for name in "ab")
+    train(whole)
+    *_, halfway = islice(training_steps(MODELS[model], broken), 3)
+    halfway.save(broken.checkpoints / f"{model}.pt")
+    train(broken)
+    a, b = (Checkpoint.load(o.checkpoints / f"{model}.pt") for o in (whole, broken))
+    assert a.steps == b.steps == 6
+    torch.testing.assert_close(a.weights, b.weights, rtol=0, atol=0)
+
+
+@pytest.mark.parametrize("model", ["vdn-photo", "deamnet"])
+def test_a_run_ends_on_time_and_exports_within_budget(model, data, tmp_path):
+    train(options(model, data, tmp_path, "--minutes", "0.005"))
+    assert Checkpoint.load(tmp_path / f"{model}.pt").run is None
+    entry = export_model(model, tmp_path, tmp_path)
+    budgets = {"vdn-photo": {"denoise": 35_000, "sigma": 8_000}, "deamnet": {"denoise": 75_000}}
+    for role, budget in budgets[model].items():
+        assert 0 < entry["graphs"][role]["mac"] <= budget
+    assert entry["bytes"] <= 5e6
+
+
+@pytest.mark.parametrize("noise", ["gaussian", "photo"])
+def test_sigma_maps_tell_the_level_of_the_noise(noise, data):
+    noisy, clean, sigma = Batches(data, noise, seed=1, grey_share=0.2).batch(0, 200, 48)
+    actual, told = ((x.square().mean((1, 2, 3))).sqrt() for x in (noisy - clean, sigma))
+    assert (actual - told).abs().median() < 0.5 / 255
+    assert (actual <= 1.1 * told + 0.3 / 255).all()
