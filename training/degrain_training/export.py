@@ -13,7 +13,8 @@ from .models import CHECKPOINTS, MODELS, ROOT
 from .networks.deamnet import DeamNet
 from .networks.paper_deamnet import PaperDeamNet
 from .networks.paper_vdn import PaperVdn
-from .onnx_files import check, measure, slots_of, to_onnx, weights_of
+from .networks.vdn import Vdn
+from .onnx_files import check, in_fp16, measure, slots_of, to_onnx, weights_of
 
 type Json = dict[str, object]
 
@@ -27,18 +28,21 @@ def write_graphs(name: str, network: Network, folder: Path, *roles: str) -> Json
             continue
         path = folder / f"{name}.{role}.onnx"
         path.write_bytes(to_onnx(network, graph, weights_name))
-        check(path, graph, weights_name, weights)
-        outputs, mac = measure(graph)
-        print(f"{path.name}: {mac:,} MAC a pixel, matches PyTorch")
-        entries[role] = {
+        check(path, graph, weights_name, weights, 2e-5)
+        entry = entries[role] = {
             "file": path.name,
             "inputs": graph.inputs,
-            "outputs": outputs,
             "multiple": graph.multiple,
             "halo": graph.halo,
             "stride": graph.stride,
-            "mac": mac,
+            **measure(network, graph),
         }
+        if isinstance(network, DeamNet | Vdn) and role not in {"sigma", "inspect"}:
+            half = path.with_suffix(".fp16.onnx")
+            half.write_bytes(in_fp16(path.read_bytes()))
+            check(half, graph, weights_name, weights, 1 / 255)
+            entry["half"] = half.name
+        print(f"{path.name}: {entry['mac']} MAC a pixel, matches PyTorch")
     return {
         "family": "deamnet" if isinstance(network, DeamNet | PaperDeamNet) else "vdn",
         "channels": network.channels if isinstance(network, PaperDeamNet) else 3,

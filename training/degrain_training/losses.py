@@ -10,8 +10,8 @@ from .networks.vdn import LOG_RANGE, SIGMA_STRIDE
 
 WINDOW = 7
 """The paper's p, which sets how firmly the prior on σ² holds to ξ."""
-ERROR_FLOOR = (0.7 / 255) ** 2
-"""Keeps patches that are already perfect from taking the whole gradient."""
+ERROR_FLOOR = (2.5 / 255) ** 2
+"""Keeps patches that are already nearly perfect from taking the whole gradient."""
 VARIANCE_FLOOR = (0.3 / 255) ** 2
 STAGE_WEIGHTS = (0.05, 0.15, 0.1, 0.7)
 

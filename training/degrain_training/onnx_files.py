@@ -86,17 +86,52 @@ def shorten_names(graph: onnx.GraphProto) -> None:
         node.output[:] = [names.setdefault(name, f"t{len(names)}") for name in node.output]
 
 
+def in_fp16(serialised: bytes) -> bytes:
+    """The same graph computing in fp16. Its input, output and file of weights stay float32."""
+    model = onnx.load_from_string(serialised)
+    graph, types = model.graph, onnx.TensorProto
+
+    def cast(source: str, result: str, to: int) -> onnx.NodeProto:
+        return onnx.helper.make_node("Cast", [source], [result], to=to)
+
+    halved = ["input", *(tensor.name for tensor in graph.initializer)]
+    nodes = [cast(name, f"{name}16", types.FLOAT16) for name in halved]
+    for node in graph.node:
+        node.input[:] = [f"{name}16" if name in halved else name for name in node.input]
+        node.output[:] = ["output16" if name == "output" else name for name in node.output]
+        nodes.append(node)
+        if node.op_type == "Constant" and node.attribute[0].t.data_type == types.FLOAT:
+            halved.append(node.output[0])
+            nodes.append(cast(node.output[0], f"{node.output[0]}16", types.FLOAT16))
+    nodes.append(cast("output16", "output", types.FLOAT))
+    halves = onnx.helper.make_graph(nodes, "fp16", graph.input, graph.output, graph.initializer)
+    model.graph.CopyFrom(halves)
+    return model.SerializeToString()
+
+
 @torch.no_grad()
-def measure(graph: Graph) -> tuple[int, int]:
-    """The graph's output channels, and the multiply-adds of its Convs for each pixel."""
-    side = 256
+def measure(network: nn.Module, graph: Graph) -> dict[str, int]:
+    """Output channels, and for each pixel the Convs' multiply-adds and largest input's bytes."""
+    side = 128
+    sizes: list[int] = []
+    hooks = [
+        layer.register_forward_pre_hook(lambda _, inputs: sizes.append(inputs[0].numel()))
+        for layer in network.modules()
+        if isinstance(layer, nn.Conv2d)
+    ]
     with FlopCounterMode(display=False) as counter:
-        outputs = graph.compute(torch.zeros(1, graph.inputs, side, side)).shape[1]
-    return outputs, counter.get_flop_counts()["Global"][torch.ops.aten.convolution] // 2 // side**2
+        output = graph.compute(torch.zeros(1, graph.inputs, side, side))
+    for hook in hooks:
+        hook.remove()
+    return {
+        "outputs": output.shape[1],
+        "mac": counter.get_flop_counts()["Global"][torch.ops.aten.convolution] // 2 // side**2,
+        "memory": 4 * max(*sizes, output.numel()) // side**2,
+    }
 
 
 @torch.no_grad()
-def check(path: Path, graph: Graph, weights_name: str, weights: bytes) -> None:
+def check(path: Path, graph: Graph, weights_name: str, weights: bytes, tolerance: float) -> None:
     """Stops unless onnxruntime and PyTorch agree, at a size other than the traced one."""
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
@@ -104,5 +139,6 @@ def check(path: Path, graph: Graph, weights_name: str, weights: bytes) -> None:
     options.add_external_initializers_from_files_in_memory([weights_name], [buffer], [buffer.size])
     session = onnxruntime.InferenceSession(path.read_bytes(), options)
     x = torch.rand(1, graph.inputs, 48, 80, generator=torch.Generator().manual_seed(0))
+    x[:, 3:] *= 0.3  # σ, where the graph takes it
     (output,) = session.run(None, {"input": x.numpy()})
-    np.testing.assert_allclose(output, graph.compute(x).numpy(), 0, 2e-5, err_msg=path.name)
+    np.testing.assert_allclose(output, graph.compute(x).numpy(), 0, tolerance, err_msg=path.name)

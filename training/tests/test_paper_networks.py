@@ -22,10 +22,13 @@ def made_up(number, shape):
     return torch.from_numpy((h ^ h >> 16) / 2**31 - 1).reshape(shape)
 
 
-def load(network, name):
+def reference_weights(name):
     tensors = json.loads((REFERENCE / f"{name}.tensors.json").read_text())
-    state = {t["name"]: made_up(i, t["shape"]) * t["scale"] for i, t in enumerate(tensors)}
-    missing, unused = network.load_state_dict(state, strict=False)
+    return {t["name"]: made_up(i, t["shape"]) * t["scale"] for i, t in enumerate(tensors)}
+
+
+def load(network, name):
+    missing, unused = network.load_state_dict(reference_weights(name), strict=False)
     assert not missing
     assert all(name.startswith(("net2.conv_dila", "net2.cat1")) for name in unused)
     return network

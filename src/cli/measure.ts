@@ -1,0 +1,96 @@
+/** `degrain eval` and `degrain compare`. */
+import { join } from 'node:path';
+import { InvalidArgumentError, type Command } from 'commander';
+import { naming, Refusal } from '../errors.ts';
+import { casesOf, evaluate } from '../experiment/evaluate.ts';
+import { psnrText, ssimText } from '../metrics/format.ts';
+import { compare, type Scores } from '../metrics/metrics.ts';
+import { DEFAULT_NOISE, MAX_SIGMA, type NoiseSpec } from '../noise/spec.ts';
+import { choose, within, withModelOptions, type ModelOptions } from './options.ts';
+import { listFolder } from './outputs.ts';
+import { openPicture } from './platform.ts';
+import { printable, status } from './terminal.ts';
+
+interface Options extends ModelOptions {
+  noise?: NoiseSpec;
+  seed: number;
+  clip?: boolean;
+  grey?: boolean;
+  json?: boolean;
+}
+
+function parseNoise(text: string): NoiseSpec {
+  const [kind, level] = text.split(':');
+  if (kind === 'gaussian' && level) return { ...DEFAULT_NOISE, sigma: within(0, MAX_SIGMA)(level) };
+  if (text === 'case1' || text === 'case2' || text === 'case3')
+    return { ...DEFAULT_NOISE, kind: text };
+  throw new InvalidArgumentError('It must be gaussian:N, case1, case2 or case3.');
+}
+
+/** JSON has no infinity, and null would read as "not measured". */
+const printJson = (result: object): void =>
+  console.log(
+    JSON.stringify(result, (_, value: unknown) => (value === Infinity ? 'Infinity' : value)),
+  );
+
+const line = ({ psnr, ssim }: Scores): string =>
+  `PSNR ${psnrText(psnr)} dB  SSIM ${ssimText(ssim)}`;
+
+async function evaluateFolder(folder: string, options: Options): Promise<void> {
+  const cases = await naming(folder, () => casesOf(listFolder(folder)));
+  if (Boolean(cases[0]!.noisy) === Boolean(options.noise)) {
+    throw new Refusal(
+      options.noise
+        ? `${folder} has its own noisy/ pictures, so leave --noise out.`
+        : `${folder} has no noisy/ and gt/ folders, so give --noise, such as --noise gaussian:25.`,
+    );
+  }
+  const { lab, settings } = await choose(options);
+  const noise = options.noise && {
+    ...options.noise,
+    seed: options.seed,
+    clip: options.clip ?? false,
+  };
+  const { rows, ...means } = await evaluate(
+    lab,
+    cases,
+    async (path) => (await openPicture(join(folder, path))).raster,
+    { ...settings, noise, grey: options.grey },
+    (row) =>
+      options.json ? status(row.name) : console.log(`${line(row)}  ${printable(row.name)}`),
+  );
+  status('');
+  if (options.json) printJson({ ...means, images: rows.length, model: settings.model, rows });
+  else
+    console.log(`${line(means)}  mean of ${rows.length} (noisy: ${psnrText(means.noisyPsnr)} dB)`);
+}
+
+async function compareFiles(
+  reference: string,
+  test: string,
+  { json }: { json?: boolean },
+): Promise<void> {
+  const [a, b] = [await openPicture(reference), await openPicture(test)];
+  const scores = compare(a.raster, b.raster);
+  if (json) printJson(scores);
+  else console.log(line(scores));
+}
+
+export function addMeasuring(program: Command): void {
+  withModelOptions(program.command('eval'))
+    .description('measure a model on clean pictures with added noise, or on noisy/ and gt/')
+    .argument('<dir>')
+    .option('--noise <kind>', 'gaussian:N, case1, case2 or case3', parseNoise)
+    .option('--seed <number>', "the first picture's seed", within(0, 2 ** 31, true), 0)
+    .option('--clip', 'round and clip the noisy picture to 8 bits')
+    .option('--grey', 'turn clean pictures grey first')
+    .option('--json', 'print one JSON object')
+    .action(evaluateFolder);
+  program
+    .command('compare')
+    .description('PSNR and SSIM of one picture against another')
+    .argument('<reference>')
+    .argument('<test>')
+    .option('--json', 'print one JSON object')
+    .action(compareFiles);
+}

@@ -1,0 +1,75 @@
+/** The shape of `models/catalogue.json`, which the export writes, and choices among its models. */
+import { Refusal } from '../errors.ts';
+
+export interface Graph {
+  file: string;
+  /** The same graph, computing in fp16. */
+  half?: string;
+  inputs: number;
+  outputs: number;
+  /** Each side of the input must be a multiple of this. */
+  multiple: number;
+  /** The context that a tile needs on each side, in pixels. */
+  halo: number;
+  /** Input pixels along a side for each output pixel. */
+  stride: number;
+  /** Multiply-adds a pixel. */
+  mac: number;
+  /** Bytes a pixel in the graph's largest tensor. */
+  memory: number;
+}
+
+export type Role = 'denoise' | `stages${number}` | 'inspect' | 'sigma';
+
+export interface Network {
+  id: string;
+  family: 'deamnet' | 'vdn';
+  channels: number;
+  /** The name by which the graphs refer to their file of weights. */
+  weights: string;
+  bytes: number;
+  graphs: { denoise: Graph } & Partial<Record<Role, Graph>>;
+}
+
+/** A paper-size network, which ships without weights. */
+export interface Architecture extends Network {
+  layout: string;
+}
+
+export interface Model extends Network {
+  name: string;
+  /** What it was trained for. Unknown for a user's own checkpoint. */
+  noise?: 'photo' | 'gaussian' | undefined;
+  /** The model whose S-Net estimates the noise level for this one. */
+  estimator: string;
+  /** Set where the weights come from a checkpoint that the user added. */
+  layout?: string;
+  /** Set on a benchmark's contender, whose weights are random. */
+  madeUp?: boolean;
+}
+
+export interface Catalogue {
+  models: Model[];
+  architectures: Architecture[];
+  /** Paper-size DeamNet without our folding, for the benchmark. */
+  baseline: Architecture;
+}
+
+export const DEFAULT_MODEL = 'vdn-photo';
+/** The default when a noise level or a stage count is given, which the blind default can't take. */
+export const ADJUSTABLE_MODEL = 'deamnet-photo';
+export const STAGES = 4;
+
+export const takesLevel = (model: Network): boolean => model.graphs.denoise.inputs > model.channels;
+export const takesStages = (model: Network): boolean => 'stages1' in model.graphs;
+
+export const roleFor = (model: Network, stages = STAGES): Role =>
+  `stages${stages}` in model.graphs ? `stages${stages}` : 'denoise';
+
+export function findModel(models: Model[], id: string): Model {
+  const model = models.find((candidate) => candidate.id === id);
+  if (model) return model;
+  throw new Refusal(
+    `There is no model "${id}". Choose from ${models.map((m) => m.id).join(', ')}.`,
+  );
+}

@@ -1,0 +1,172 @@
+/** The main job: a picture through a model, at any size. */
+import {
+  colourBands,
+  copyOf,
+  floatRaster,
+  type FloatRaster,
+  type Raster,
+  type Rect,
+} from '../image/raster.ts';
+import { findModel, roleFor, STAGES, takesLevel, type Model, type Role } from './catalogue.ts';
+import { Estimator } from './estimate.ts';
+import type { Runner } from './runner.ts';
+import { forEachTile, type Watcher } from './schedule.ts';
+import { Source } from './source.ts';
+
+export interface Settings {
+  model: string;
+  /** From 0 to 255, or a true map in 0..1. Absent means Auto. Blind models ignore it. */
+  sigma?: number | FloatRaster | undefined;
+  stages?: number | undefined;
+}
+
+export interface Stage {
+  picture: Raster;
+  /** The gate β, averaged over the features. */
+  gate: FloatRaster;
+}
+
+/** The most that any model was trained on. */
+const HIGHEST_SIGMA = 80 / 255;
+
+function mean(planes: Float32Array[]): Float32Array {
+  if (planes.length === 1) return planes[0]!;
+  const sum = new Float32Array(planes[0]!.length);
+  for (const plane of planes)
+    for (let i = 0; i < sum.length; i++) sum[i]! += plane[i]! / planes.length;
+  return sum;
+}
+
+/** One picture, and what the models can do with it. */
+export class Denoiser {
+  readonly #source: Source;
+
+  constructor(
+    private readonly runner: Runner,
+    private readonly models: Model[],
+    raster: Raster,
+  ) {
+    this.#source = new Source(raster);
+  }
+
+  estimator(model: string, signal?: AbortSignal): Estimator {
+    const { estimator } = findModel(this.models, model);
+    return new Estimator(this.runner, findModel(this.models, estimator), this.#source, signal);
+  }
+
+  /** The multiply-adds that denoising would take, halos aside. */
+  cost({ model: id, stages }: Settings): number {
+    const model = findModel(this.models, id);
+    const { width, height } = this.#source.raster;
+    return width * height * model.graphs[roleFor(model, stages)]!.mac * this.#passes(model).length;
+  }
+
+  /** A grey network takes a colour picture channel by channel. */
+  #passes(model: Model): number[][] {
+    return model.channels === 3 ? [[0, 1, 2]] : this.#source.grey ? [[0]] : [[0], [1], [2]];
+  }
+
+  /** Gives the σ plane for a window. */
+  async #levels(
+    model: Model,
+    { sigma }: Settings,
+    signal?: AbortSignal,
+  ): Promise<(window: Rect) => Promise<Float32Array>> {
+    if (typeof sigma === 'object') {
+      const truth = new Source(sigma);
+      return async (window) => truth.cut(window, [0]).data;
+    }
+    if (sigma !== undefined && model.noise !== 'photo') {
+      return async ({ width, height }) => new Float32Array(width * height).fill(sigma / 255);
+    }
+    // A camera's noise varies with brightness, so a given level scales the estimated map.
+    const estimator = this.estimator(model.id, signal);
+    const [floor, gain] =
+      sigma === undefined ? [0, 1] : [1 / 255, sigma / ((await estimator.level()) + 1)];
+    return async (window) => {
+      const plane = await estimator.window(window);
+      for (let i = 0; i < plane.length; i++)
+        plane[i] = Math.min((plane[i]! + floor) * gain, HIGHEST_SIGMA);
+      return plane;
+    };
+  }
+
+  /** Fills `pictures`, and `gates` if given, from a graph whose output holds them in turn. */
+  async #fill(
+    settings: Settings,
+    role: Role,
+    watcher: Watcher,
+    pictures: Raster[],
+    gates?: FloatRaster[],
+  ): Promise<void> {
+    const source = this.#source;
+    const model = findModel(this.models, settings.model);
+    const { signal } = watcher;
+    const levels = takesLevel(model) ? await this.#levels(model, settings, signal) : undefined;
+
+    await forEachTile(
+      this.runner,
+      model.graphs[role]!,
+      source.raster,
+      watcher,
+      async (placement) => {
+        const { window } = placement;
+        const size = window.width * window.height;
+        const outputs: Float32Array[] = [];
+        for (const channels of this.#passes(model)) {
+          const tile = source.cut(window, channels, levels ? 1 : 0);
+          if (levels) tile.data.set(await levels(window), channels.length * size);
+          outputs.push(
+            await this.runner.run({ model, role, tile, precise: source.precise }, signal),
+          );
+        }
+        signal?.throwIfAborted();
+        const planes = (first: number, count: number): Float32Array[] =>
+          outputs.flatMap((output) =>
+            Array.from({ length: count }, (_, i) =>
+              output.subarray((first + i) * size, (first + i + 1) * size),
+            ),
+          );
+        pictures.forEach((picture, index) => {
+          const first = index * (model.channels + 1);
+          const colours = planes(first, model.channels);
+          const grey = source.grey ? mean(colours) : undefined;
+          for (let band = 0; band < colourBands(picture); band++) {
+            source.paste(grey ?? colours[band]!, placement, picture, band);
+          }
+          const gate = gates?.[index];
+          if (gate)
+            new Source(gate).paste(mean(planes(first + model.channels, 1)), placement, gate, 0);
+        });
+      },
+    );
+  }
+
+  /** `result` must start as a copy of the picture. It is written tile by tile. */
+  async denoise(
+    settings: Settings,
+    watcher: Watcher = {},
+    result = copyOf(this.#source.raster),
+  ): Promise<Raster> {
+    const role = roleFor(findModel(this.models, settings.model), settings.stages);
+    await this.#fill(settings, role, watcher, [result]);
+    return result;
+  }
+
+  /** What each of DeamNet's stages makes of the picture. */
+  async stages(settings: Settings, watcher: Watcher = {}): Promise<Stage[]> {
+    const { raster } = this.#source;
+    const stages = Array.from({ length: STAGES }, () => ({
+      picture: copyOf(raster),
+      gate: floatRaster(raster, 1),
+    }));
+    await this.#fill(
+      settings,
+      'inspect',
+      watcher,
+      stages.map((s) => s.picture),
+      stages.map((s) => s.gate),
+    );
+    return stages;
+  }
+}

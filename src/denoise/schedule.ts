@@ -1,0 +1,80 @@
+/** Takes a picture through a graph tile by tile, nearest to the viewer's attention first. */
+import { around, whole, type Point, type Rect, type Size } from '../image/raster.ts';
+import type { Graph } from './catalogue.ts';
+import { TileTooLarge, type Runner } from './runner.ts';
+import { planTiles, type Placement } from './tiles.ts';
+
+export interface Progress {
+  /** From 0 to 1. */
+  done: number;
+  secondsLeft: number;
+}
+
+export interface Watcher {
+  signal?: AbortSignal | undefined;
+  /** Called after each tile has been written. */
+  onProgress?: ((progress: Progress) => void) | undefined;
+  /** Where the user is looking. With it, a small region there is done before the rest. */
+  focus?: (() => Point | undefined) | undefined;
+}
+
+const FIRST_LOOK = 512;
+/** One tile is prepared and stitched while another is in the network. */
+const LANES = 2;
+
+const area = ({ width, height }: Size): number => width * height;
+const distance = (rect: Rect, { x, y }: Point): number =>
+  Math.hypot(
+    Math.max(rect.x - x, x - rect.x - rect.width, 0),
+    Math.max(rect.y - y, y - rect.y - rect.height, 0),
+  );
+
+export async function forEachTile(
+  runner: Runner,
+  graph: Graph,
+  picture: Size,
+  { signal, onProgress, focus }: Watcher,
+  work: (placement: Placement) => Promise<void>,
+): Promise<void> {
+  const plan = (rect: Rect): Placement[] => planTiles(picture, rect, runner.tileSide(graph), graph);
+  const cost = (tiles: Placement[]): number =>
+    tiles.reduce((sum, { window }) => sum + area(window), 0);
+  const start = performance.now();
+  let [spent, left] = [0, 0];
+
+  async function lane(waiting: Placement[]): Promise<void> {
+    while (waiting.length > 0) {
+      signal?.throwIfAborted();
+      const point = focus?.();
+      if (point) waiting.sort((a, b) => distance(a.core, point) - distance(b.core, point));
+      const tile = waiting.shift()!;
+      try {
+        await work(tile);
+        signal?.throwIfAborted();
+      } catch (error) {
+        if (!(error instanceof TileTooLarge)) {
+          waiting.length = 0;
+          throw error;
+        }
+        const smaller = plan(tile.core);
+        waiting.unshift(...smaller);
+        left += cost(smaller) - cost([tile]);
+        continue;
+      }
+      spent += area(tile.window);
+      left -= area(tile.window);
+      const secondsLeft = ((performance.now() - start) / 1000) * (left / spent);
+      onProgress?.({ done: spent / (spent + left), secondsLeft });
+    }
+  }
+
+  if (focus && area(picture) > 6 * FIRST_LOOK ** 2) {
+    const first = plan(around(picture, FIRST_LOOK, focus()));
+    left = cost(first) + cost(plan(whole(picture)));
+    await lane(first);
+  }
+  // Planned after the first look, which has measured the GPU.
+  const tiles = plan(whole(picture));
+  left = cost(tiles);
+  await Promise.all(Array.from({ length: LANES }, () => lane(tiles)));
+}

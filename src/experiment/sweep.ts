@@ -1,0 +1,52 @@
+/** PSNR as the noise level, or the level that DeamNet is told, runs over its range. */
+import { takesLevel, type Model } from '../denoise/catalogue.ts';
+import type { FloatRaster } from '../image/raster.ts';
+import { DEFAULT_NOISE } from '../noise/spec.ts';
+import { evaluate, type Lab, type Row, type Trial } from './evaluate.ts';
+import { noiseOf, type Experiment } from './experiment.ts';
+
+export const SWEEP_SIDE = 192;
+export const SWEEP_LEVELS = [5, 15, 25, 35, 50, 75];
+export const TOLD_LEVELS = [5, 10, 15, 20, 25, 30, 35, 40, 50, 60, 75];
+
+export interface Sweep {
+  /** For each line's name, its PSNR at each of SWEEP_LEVELS so far. */
+  byLevel: Record<string, number[]>;
+  /** For each line's name, its PSNR at each of TOLD_LEVELS so far, at the experiment's σ. */
+  byTold: Record<string, number[]>;
+}
+
+export async function sweep(
+  lab: Lab,
+  clean: FloatRaster,
+  experiment: Experiment,
+  models: Model[],
+  onPoint: (sweep: Sweep) => void,
+  signal: AbortSignal,
+): Promise<Sweep> {
+  const result: Sweep = { byLevel: {}, byTold: {} };
+  const measure = async (model: Model, level: number, more?: Partial<Trial>): Promise<Row> => {
+    const noise = { ...noiseOf(experiment), kind: DEFAULT_NOISE.kind, sigma: level };
+    const trial = { model: model.id, stages: experiment.stages, noise, ...more };
+    return (
+      await evaluate(lab, [{ name: '', clean: '' }], async () => clean, trial, undefined, signal)
+    ).rows[0]!;
+  };
+  for (const [index, level] of SWEEP_LEVELS.entries()) {
+    for (const model of models) {
+      const { psnr, noisyPsnr } = await measure(model, level);
+      (result.byLevel['Noisy'] ??= [])[index] = noisyPsnr;
+      (result.byLevel[model.name] ??= [])[index] = psnr;
+    }
+    onPoint(result);
+  }
+  for (const sigma of TOLD_LEVELS) {
+    for (const model of models.filter(takesLevel)) {
+      (result.byTold[model.name] ??= []).push(
+        (await measure(model, experiment.sigma, { sigma })).psnr,
+      );
+    }
+    onPoint(result);
+  }
+  return result;
+}

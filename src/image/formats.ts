@@ -1,0 +1,126 @@
+/** File formats, their limits, and what saving in one would cost. Needs no codec. */
+import { Refusal } from '../errors.ts';
+import type { Facts } from './picture.ts';
+import { hasAlpha, sizeText, type Size } from './raster.ts';
+
+export const FORMATS = {
+  jpeg: { label: 'JPEG', extensions: ['jpg', 'jpeg', 'jpe', 'jfif'], side: 65500, bits: 8 },
+  png: { label: 'PNG', extensions: ['png'], side: Infinity, bits: 16 },
+  webp: { label: 'WebP', extensions: ['webp'], side: 16383, bits: 8 },
+  avif: { label: 'AVIF', extensions: ['avif'], side: 16384, bits: 12 },
+  tiff: { label: 'TIFF', extensions: ['tif', 'tiff'], side: Infinity, bits: 32 },
+} as const;
+
+export type OutputFormat = keyof typeof FORMATS;
+export type InputFormat = OutputFormat | 'heic' | 'bmp';
+export const OUTPUT_FORMATS = Object.keys(FORMATS) as OutputFormat[];
+
+export const PICTURE_EXTENSIONS: string[] = [
+  ...OUTPUT_FORMATS.flatMap((format) => FORMATS[format].extensions),
+  'heic',
+  'heif',
+  'hif',
+  'bmp',
+].map((extension) => `.${extension}`);
+
+const DEFAULT_QUALITY: Partial<Record<OutputFormat, number>> = { jpeg: 95, webp: 95, avif: 90 };
+
+export const LIMITS = { megapixels: 128, pixelMegabytes: 800, fileMegabytes: 1000 };
+
+export interface SaveOptions {
+  format?: OutputFormat | undefined;
+  /** 1 to 100, for the lossy formats. WebP and AVIF are lossless at 100. */
+  quality?: number | undefined;
+  removeLocation?: boolean | undefined;
+}
+
+export interface SavePlan {
+  format: OutputFormat;
+  /** Absent where the format, or this picture in it, is always lossless. */
+  quality: number | undefined;
+  /** What this format cannot hold. */
+  losses: string[];
+}
+
+export function checkFileSize(bytes: number): void {
+  if (bytes > LIMITS.fileMegabytes * 1e6) {
+    throw new Refusal(`the file is larger than the limit of ${LIMITS.fileMegabytes} MB.`);
+  }
+}
+
+export function checkPictureSize(size: Size, bytesPerPixel: number): void {
+  const megapixels = (size.width * size.height) / 1e6;
+  if (megapixels > LIMITS.megapixels) {
+    throw new Refusal(
+      `the picture is ${sizeText(size)} (${Math.round(megapixels)} MP), above the limit of ${LIMITS.megapixels} MP.`,
+    );
+  }
+  if (megapixels * bytesPerPixel > LIMITS.pixelMegabytes) {
+    throw new Refusal(
+      `the picture's pixels take ${Math.round(megapixels * bytesPerPixel)} MB, above the limit of ${LIMITS.pixelMegabytes} MB.`,
+    );
+  }
+}
+
+function formatFor(facts: Facts): OutputFormat {
+  if (facts.format === 'bmp') return 'png';
+  if (facts.format === 'heic') return facts.bits > 8 || hasAlpha(facts) ? 'png' : 'jpeg';
+  return facts.format;
+}
+
+export function planSave(facts: Facts, options: SaveOptions): SavePlan {
+  const format = options.format ?? formatFor(facts);
+  const { label, bits } = FORMATS[format];
+  const losses = [];
+  if (facts.bits > bits) {
+    const depth = facts.bits === 32 ? 'floating point' : `${facts.bits} bits`;
+    losses.push(`${label} holds ${bits} bits a channel, and this picture has ${depth}.`);
+  }
+  if (format === 'jpeg' && hasAlpha(facts)) {
+    losses.push('JPEG has no transparency, so the picture is put on white.');
+  }
+  if (facts.hasIptc && format !== 'jpeg' && format !== 'tiff') {
+    losses.push(`${label} cannot hold this picture's IPTC fields. EXIF and XMP are kept.`);
+  }
+  // AVIF's encoder would compress alpha as lossily as colour.
+  const lossy = format in DEFAULT_QUALITY && !(format === 'avif' && hasAlpha(facts));
+  const usual = facts.lossless && facts.format === format ? 100 : DEFAULT_QUALITY[format];
+  return { format, quality: lossy ? (options.quality ?? usual) : undefined, losses };
+}
+
+export function splitName(name: string): [stem: string, extension: string] {
+  const [, stem = name, extension = ''] = /^(.*[^/])\.([a-z0-9]{1,5})$/is.exec(name) ?? [];
+  return [stem, extension];
+}
+
+export function formatOfName(name: string): OutputFormat | undefined {
+  const extension = splitName(name)[1].toLowerCase();
+  return OUTPUT_FORMATS.find((format) => FORMATS[format].extensions.some((e) => e === extension));
+}
+
+export function outputName(name: string, format: OutputFormat): string {
+  const [stem, extension] = splitName(name);
+  const kept = formatOfName(name) === format ? extension : FORMATS[format].extensions[0];
+  return `${stem}-denoised.${kept}`;
+}
+
+/** Numbers a name until it is free. Case is ignored, as on Windows and macOS. */
+export function uniqueNames(): (name: string) => string {
+  const taken = new Set<string>();
+  return (name) => {
+    const [stem, extension] = splitName(name);
+    for (let count = 1; ; count++) {
+      const candidate = count === 1 ? name : `${stem}-${count}.${extension}`;
+      const key = candidate.normalize().toLowerCase();
+      if (!taken.has(key)) {
+        taken.add(key);
+        return candidate;
+      }
+    }
+  };
+}
+
+/** Of a folder's files, those to open: pictures, without the hidden files that systems add. */
+export const looksLikePicture = (path: string): boolean =>
+  !/(^|\/)(\.[^/]|__MACOSX\/)/.test(path) &&
+  PICTURE_EXTENSIONS.includes(`.${splitName(path)[1].toLowerCase()}`);

@@ -1,0 +1,41 @@
+import type { InputFormat } from './formats.ts';
+import type { Raster } from './raster.ts';
+import type { Exif } from './metadata/exif.ts';
+import type { Chunk } from './metadata/png.ts';
+
+export interface Metadata {
+  icc?: Uint8Array | undefined;
+  exif?: Exif | undefined;
+  xmp?: string | undefined;
+  /** IPTC's IIM records. */
+  iptc?: Uint8Array | undefined;
+  /** JPEG's comments. */
+  comments?: Uint8Array[];
+  /** A PNG's colour and text chunks. */
+  chunks?: Chunk[];
+  /** True when `icc` was made from those chunks, and was not in the file. */
+  iccFromChunks?: boolean;
+  /** Pixels a millimetre, across and down. */
+  resolution?: [number, number];
+}
+
+/** What is known of a picture besides its pixels. Small enough for the main thread. */
+export interface Facts {
+  format: InputFormat;
+  width: number;
+  height: number;
+  bands: number;
+  /** Bits a sample in the file. 32 is floating point. */
+  bits: number;
+  lossless: boolean;
+  hasLocation: boolean;
+  hasIptc: boolean;
+  /** What was converted or cannot be kept, in sentences for the user. */
+  notices: string[];
+}
+
+export interface Picture {
+  raster: Raster;
+  metadata: Metadata;
+  facts: Facts;
+}

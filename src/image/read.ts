@@ -1,0 +1,64 @@
+import { messageOf, naming, Refusal } from '../errors.ts';
+import { FURTHER_FRAMES, readContainer } from './container.ts';
+import { decode } from './decode.ts';
+import type { InputFormat } from './formats.ts';
+import { makeUpright, readExif } from './metadata/exif.ts';
+import { readIptc } from './metadata/iptc.ts';
+import { hasLocation } from './metadata/location.ts';
+import { plainXmp } from './metadata/xmp.ts';
+import type { Metadata, Picture } from './picture.ts';
+import { colourBands } from './raster.ts';
+import { sniff } from './sniff.ts';
+import type { Codecs } from './vips.ts';
+
+async function read(codecs: Codecs, bytes: Uint8Array, format: InputFormat): Promise<Picture> {
+  const { raster, blocks, bits, pages, resolution, notices } = await decode(codecs, bytes, format);
+  const container = readContainer(bytes, format, colourBands(raster) === 1);
+  const exif = container.exif ?? blocks.exif;
+  const xmp = blocks.xmp ?? container.xmp;
+  const iptc = blocks.iptc ?? container.iptc;
+  const metadata: Metadata = {
+    icc: blocks['icc-profile'] ?? container.icc,
+    iccFromChunks: format === 'png' && !blocks['icc-profile'],
+    exif: exif && readExif(exif),
+    xmp: xmp && plainXmp(new TextDecoder('utf-8', { ignoreBOM: true }).decode(xmp)),
+    iptc: iptc && readIptc(iptc),
+    chunks: container.chunks ?? [],
+    comments: container.comments ?? [],
+    ...(resolution && { resolution }),
+  };
+  if (metadata.exif) makeUpright(metadata.exif, raster);
+  for (const part of new Set([...(pages > 1 ? [FURTHER_FRAMES] : []), ...container.dropped])) {
+    notices.push(`The file holds ${part}, which the saved picture will not have.`);
+  }
+  const { width, height, bands } = raster;
+  const facts = {
+    format,
+    width,
+    height,
+    bands,
+    bits,
+    lossless: container.lossless ?? false,
+    hasLocation: hasLocation(metadata),
+    hasIptc: metadata.iptc !== undefined,
+    notices,
+  };
+  return { raster, metadata, facts };
+}
+
+function explain(error: unknown, format: InputFormat): Refusal {
+  if (error instanceof Refusal) return error;
+  const lines = messageOf(error).trim().split('\n');
+  const detail = (lines[1] ?? lines[0]!).replace(/^\w+: /, '');
+  if (/memory|alloc/i.test(detail)) return new Refusal('there is not enough memory to open it.');
+  const kind = format.toUpperCase();
+  return new Refusal(`the ${kind} data is truncated, corrupt or of an unknown kind (${detail}).`);
+}
+
+/** Reads a picture, or refuses with a message that names the file and the cause. */
+export function readPicture(codecs: Codecs, bytes: Uint8Array, name: string): Promise<Picture> {
+  return naming(name, () => {
+    const format = sniff(bytes);
+    return read(codecs, bytes, format).catch((error) => Promise.reject(explain(error, format)));
+  });
+}

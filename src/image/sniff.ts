@@ -1,0 +1,51 @@
+/** Tells a file's format from its content. */
+import { Refusal } from '../errors.ts';
+import { ascii, viewOf } from './bytes.ts';
+import type { InputFormat } from './formats.ts';
+import { numbersOf, readDirectory, TAG } from './metadata/ifd.ts';
+
+const RAW_SIGNATURES =
+  /^(FUJIFILMCCD|IIR[OS]|MMOR|IIU\0|FOVb|\0MRM|II.{4}HEAPCCDR|II\*\0.{4}(CR|IIII)|.{4}ftypcrx )/s;
+/** Colour filter array and linear raw. */
+const RAW_PHOTOMETRICS = [32803, 34892];
+/** Those of Sony, Samsung, Nikon, Kodak and Pentax. */
+const RAW_COMPRESSIONS = [32767, 32769, 32770, 32772, 34713, 65000, 65535];
+
+/** Most RAW files are TIFFs whose first picture is a thumbnail. */
+function isRawTiff(bytes: Uint8Array): boolean {
+  const first = readDirectory(bytes);
+  const offsets = numbersOf(first.fields.get(TAG.subDirectories)).slice(0, 8);
+  const isThumbnail = (numbersOf(first.fields.get(TAG.subfileType))[0] ?? 0) % 2 === 1;
+  return (
+    first.fields.has(TAG.dngVersion) ||
+    (isThumbnail && offsets.length > 0) ||
+    [first, ...offsets.map((offset) => readDirectory(bytes, offset))].some(
+      ({ fields }) =>
+        RAW_PHOTOMETRICS.includes(numbersOf(fields.get(TAG.photometric))[0]!) ||
+        RAW_COMPRESSIONS.includes(numbersOf(fields.get(TAG.compression))[0]!),
+    )
+  );
+}
+
+export function sniff(bytes: Uint8Array): InputFormat {
+  if (bytes.length === 0) throw new Refusal('the file is empty.');
+  const head = ascii(bytes, 0, 64);
+  if (RAW_SIGNATURES.test(head) || (/^(II\*\0|MM\0\*)/.test(head) && isRawTiff(bytes))) {
+    throw new Refusal(
+      'this is a camera RAW file. Export it from your RAW developer as a 16-bit TIFF, and open that.',
+    );
+  }
+  if (head.startsWith('\xff\xd8\xff')) return 'jpeg';
+  if (head.startsWith('PNG\r\n', 1)) return 'png';
+  if (/^RIFF.{4}WEBP/s.test(head)) return 'webp';
+  if (/^(II[*+]\0|MM\0[*+])/.test(head)) return 'tiff';
+  if (/^BM.{13}\0\0\0/s.test(head)) return 'bmp';
+  if (head.startsWith('ftyp', 4)) {
+    const brands = head.slice(8, viewOf(bytes).getUint32(0));
+    if (/avi[fs]/.test(brands)) return 'avif';
+    if (/hei[cxms]|hev[cx]|mif1/.test(brands)) return 'heic';
+  }
+  throw new Refusal(
+    'this is not a picture that Degrain can read. It reads JPEG, PNG, WebP, AVIF, TIFF, BMP and HEIC.',
+  );
+}

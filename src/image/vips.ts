@@ -1,0 +1,63 @@
+/** The bridge to libvips. Its images live in WASM memory, and are freed when a scope ends. */
+import type Vips from 'wasm-vips';
+import { colourBands, type Raster } from './raster.ts';
+
+export type VipsModule = Awaited<ReturnType<typeof Vips>>;
+export type VipsImage = Vips.Image;
+
+/** What the platform hands to the code that reads and writes files. */
+export interface Codecs {
+  vips: VipsModule;
+  /** Loads libheif's WASM file. */
+  heifBinary(): Promise<Uint8Array>;
+}
+
+export async function startVips(
+  start: typeof Vips,
+  options: Parameters<typeof Vips>[0] = {},
+): Promise<VipsModule> {
+  const vips = await start({
+    dynamicLibraries: ['vips-heif.wasm'],
+    // Faults arrive as exceptions. What is printed is libvips's own warnings.
+    printErr: () => {},
+    preRun: (module) => {
+      module.setAutoDeleteLater(true);
+      module.ENV.VIPS_WARNING = '0';
+    },
+    ...options,
+  });
+  vips.Cache.max(0);
+  return vips;
+}
+
+/** Runs a synchronous task, then frees every image that it made. */
+export function scoped<T>(vips: VipsModule, task: () => T): T {
+  try {
+    return task();
+  } catch (error) {
+    if (error instanceof Error) throw error;
+    // A WebAssembly.Exception, whose message is [C++ type, text].
+    throw new Error(String((error as { message?: string[] }).message?.[1] ?? error), {
+      cause: error,
+    });
+  } finally {
+    while (vips.deletionQueue.length > 0) {
+      const handle = vips.deletionQueue.pop()!;
+      handle.preventAutoDelete().delete();
+    }
+  }
+}
+
+export function toImage(vips: VipsModule, raster: Raster): VipsImage {
+  const { data, width, height, bands } = raster;
+  const grey = colourBands(raster) === 1;
+  const [format, interpretation] =
+    data instanceof Uint16Array
+      ? (['ushort', grey ? 'grey16' : 'rgb16'] as const)
+      : data instanceof Float32Array
+        ? (['float', grey ? 'b-w' : 'scrgb'] as const)
+        : (['uchar', grey ? 'b-w' : 'srgb'] as const);
+  return vips.Image.newFromMemory(data, width, height, bands, vips.BandFormat[format]).copy({
+    interpretation,
+  });
+}

@@ -1,0 +1,150 @@
+/** Encodes a picture with libvips, then puts its metadata into the file byte for byte. */
+import { Refusal } from '../errors.ts';
+import { ascii, concat, utf8, type Bytes } from './bytes.ts';
+import {
+  FORMATS,
+  planSave,
+  type OutputFormat,
+  type SaveOptions,
+  type SavePlan,
+} from './formats.ts';
+import { EXIF_SIGNATURE, tiffWithMetadata, writeExif } from './metadata/exif.ts';
+import { asPhotoshopResource } from './metadata/iptc.ts';
+import { jpegWithSegments, MARKER } from './metadata/jpeg.ts';
+import { withoutLocation } from './metadata/location.ts';
+import { pngWithChunks } from './metadata/png.ts';
+import type { Metadata, Picture } from './picture.ts';
+import { colourBands, hasAlpha, sizeText, toIntegers, type Raster } from './raster.ts';
+import { scoped, toImage, type VipsImage, type VipsModule } from './vips.ts';
+
+const FILLER = 'degrain:exif;';
+
+function atDepth(raster: Raster, format: OutputFormat): Raster {
+  const { bits } = FORMATS[format];
+  return raster.data.BYTES_PER_ELEMENT * 8 > Math.ceil(bits / 8) * 8
+    ? toIntegers(raster, bits === 8 ? 8 : 16)
+    : raster;
+}
+
+function prepare(
+  vips: VipsModule,
+  raster: Raster,
+  metadata: Metadata,
+  format: OutputFormat,
+): VipsImage {
+  const { icc, xmp, resolution } = metadata;
+  let image = toImage(vips, atDepth(raster, format));
+  if (format === 'jpeg' && hasAlpha(raster)) image = image.flatten({ background: 255 });
+  image = image.copy(resolution ? { xres: resolution[0], yres: resolution[1] } : {});
+  if (icc && !(format === 'png' && metadata.iccFromChunks)) {
+    image.setBlob('icc-profile-data', icc);
+    // These formats store grey as RGB, which a grey profile can't describe.
+    if (colourBands(raster) === 1 && (format === 'webp' || format === 'avif')) {
+      image = image.iccTransform('srgb', { depth: image.format === 'ushort' ? 16 : 8 }).copy();
+    }
+  }
+  if (xmp && format !== 'jpeg') image.setBlob('xmp-data', utf8(xmp));
+  return image;
+}
+
+/**
+ * For containers whose layout is the encoder's business: has libvips write an EXIF block that is
+ * long enough, then overwrites it with ours.
+ */
+function withExifInPlace(
+  image: VipsImage,
+  exif: Uint8Array | undefined,
+  save: (keep: string) => Uint8Array,
+): Uint8Array {
+  if (!exif) return save('icc|xmp');
+  const filler = FILLER.repeat(Math.ceil(exif.length / FILLER.length));
+  image.setString('exif-ifd0-ImageDescription', `${filler} (, ASCII, 1 components, 1 bytes)`);
+  const file = save('icc|xmp|exif');
+  const text = ascii(file);
+  const fillerStart = text.indexOf(filler);
+  // WebP's chunk should not have the signature that libvips puts before the block.
+  const start = text.lastIndexOf(
+    `${text.startsWith('RIFF') ? EXIF_SIGNATURE : ''}II*\0`,
+    fillerStart,
+  );
+  if (fillerStart < 0 || start < 0) throw new Error('the encoder left no room for EXIF.');
+  file.fill(0, start, fillerStart + filler.length).set(exif, start);
+  return file;
+}
+
+function encode(image: VipsImage, metadata: Metadata, plan: SavePlan, bits: number): Uint8Array {
+  const exif = metadata.exif && writeExif(metadata.exif);
+  const Q = plan.quality ?? 100;
+  const lossless = Q === 100;
+  switch (plan.format) {
+    case 'jpeg': {
+      const { xmp, iptc, comments = [] } = metadata;
+      const xmpBlock = xmp && utf8(`http://ns.adobe.com/xap/1.0/\0${xmp}`);
+      return jpegWithSegments(image.jpegsaveBuffer({ Q, optimize_coding: true, keep: 'icc' }), [
+        ...(exif ? [{ marker: MARKER.exifOrXmp, data: concat(utf8(EXIF_SIGNATURE), exif) }] : []),
+        ...(xmpBlock ? [{ marker: MARKER.exifOrXmp, data: xmpBlock }] : []),
+        ...(iptc?.length ? [{ marker: MARKER.iptc, data: asPhotoshopResource(iptc) }] : []),
+        ...comments.map((data) => ({ marker: MARKER.comment, data })),
+      ]);
+    }
+    case 'png':
+      return pngWithChunks(image.pngsaveBuffer({ compression: 3, filter: 'up', keep: 'icc|xmp' }), [
+        ...(metadata.chunks ?? []),
+        ...(exif ? [{ type: 'eXIf', data: exif }] : []),
+      ]);
+    case 'tiff': {
+      const predictor = image.format === 'float' ? 'float' : 'horizontal';
+      const options = { compression: 'deflate', level: 3, predictor, resunit: 'inch' };
+      const tiff = image.tiffsaveBuffer({ ...options, keep: 'icc|xmp' });
+      return metadata.exif || metadata.iptc
+        ? tiffWithMetadata(tiff, metadata.exif, metadata.iptc)
+        : tiff;
+    }
+    case 'webp': {
+      // When lossless, Q sets the effort.
+      const options = { Q: lossless ? 25 : Q, lossless, exact: true, smart_subsample: true };
+      return withExifInPlace(image, exif, (keep) =>
+        image.webpsaveBuffer({ ...options, effort: 2, keep }),
+      );
+    }
+    case 'avif': {
+      const options = { Q, lossless, compression: 'av1', bitdepth: Math.min(bits, 12), effort: 1 };
+      return withExifInPlace(image, exif, (keep) => image.heifsaveBuffer({ ...options, keep }));
+    }
+  }
+}
+
+export function writePicture(vips: VipsModule, picture: Picture, options: SaveOptions): Bytes {
+  const { raster, facts } = picture;
+  const plan = planSave(facts, options);
+  const { label, side } = FORMATS[plan.format];
+  if (Math.max(raster.width, raster.height) > side) {
+    throw new Refusal(
+      `${label} allows ${side} pixels a side, and the picture is ${sizeText(raster)}. Save it as PNG or TIFF.`,
+    );
+  }
+  const metadata = options.removeLocation ? withoutLocation(picture.metadata) : picture.metadata;
+  return scoped(vips, () =>
+    encode(prepare(vips, raster, metadata, plan.format), metadata, plan, facts.bits),
+  ) as Bytes;
+}
+
+/** A raster that came from no file, as a picture that can be saved. */
+export function barePicture(raster: Raster): Picture {
+  const { width, height, bands, data } = raster;
+  const bits = data.BYTES_PER_ELEMENT * 8;
+  const flags = { lossless: true, hasLocation: false, hasIptc: false };
+  return {
+    raster,
+    metadata: {},
+    facts: { format: 'png', width, height, bands, bits, ...flags, notices: [] },
+  };
+}
+
+/** An 8-bit raster as it comes back from a JPEG of this quality. */
+export function throughJpeg(vips: VipsModule, raster: Raster, quality: number): Raster {
+  return scoped(vips, () => {
+    const jpeg = toImage(vips, raster).jpegsaveBuffer({ Q: quality, keep: 'none' });
+    return { ...raster, data: vips.Image.jpegloadBuffer(jpeg).writeToMemory() as Uint8Array };
+  });
+}

@@ -1,0 +1,142 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { linkSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { get } from 'node:http';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { openPicture } from '../src/cli/platform.ts';
+import { compare } from '../src/metrics/metrics.ts';
+import { CLI, hasShared, scratch, shared } from './support/paths.ts';
+import { encode, largestDifference, onDisk, scene } from './support/pictures.ts';
+
+const degrain = (cwd: string, ...args: string[]) =>
+  spawnSync(process.execPath, [CLI, ...args], { cwd, encoding: 'utf8' });
+const [clean, noisy] = [scene(96, 64), scene(96, 64, { sigma: 25 })];
+const [cleanPng, noisyPng] = [await encode(clean), await encode(noisy)];
+const pixels = async (...path: string[]) => (await openPicture(join(...path))).raster;
+
+function folderWith(files: Record<string, Uint8Array | string>) {
+  const folder = scratch();
+  for (const [name, bytes] of Object.entries(files)) {
+    mkdirSync(join(folder, name, '..'), { recursive: true });
+    onDisk(bytes, name, folder);
+  }
+  return folder;
+}
+
+test('denoises a file alike on both back ends', async () => {
+  const folder = folderWith({ 'a.png': noisyPng });
+  for (const backend of ['native', 'wasm']) {
+    expect(degrain(folder, 'a.png', '-o', `${backend}.png`, '--backend', backend).status).toBe(0);
+  }
+  const [native, wasm] = [await pixels(folder, 'native.png'), await pixels(folder, 'wasm.png')];
+  expect(compare(clean, wasm).psnr).toBeGreaterThan(32);
+  expect(largestDifference(native.data, wasm.data)).toBeLessThanOrEqual(1);
+});
+
+test('--strength 0 gives the input, in the format that is asked for', async () => {
+  const folder = folderWith({ 'a.png': noisyPng });
+  degrain(folder, 'a.png', '--strength', '0', '--format', 'tif', '--stages', '1');
+  expect(await openPicture(join(folder, 'a-denoised.tif'))).toMatchObject({
+    raster: noisy,
+    facts: { format: 'tiff' },
+  });
+});
+
+test('a batch goes on past bad files, keeps equal names apart, and exits non-zero', () => {
+  const folder = folderWith({
+    'x/a.png': noisyPng,
+    'y/a.png': cleanPng,
+    'bad.png': 'text',
+    'out/a-denoised.png': 'earlier work',
+  });
+  const { status, stderr } = degrain(folder, 'bad.png', 'x/a.png', 'absent.png', 'y', '-o', 'out/');
+  expect(status).toBe(1);
+  expect(stderr).toMatch(/bad.png: this is not a picture[^]*absent.png: there is no such file/);
+  expect(readdirSync(join(folder, 'out')).toSorted()).toEqual([
+    'a-denoised-2.png',
+    'a-denoised-3.png',
+    'a-denoised.png',
+  ]);
+  expect(readFileSync(join(folder, 'out/a-denoised.png'), 'utf8')).toBe('earlier work');
+});
+
+test('never overwrites an input, under any name', () => {
+  const folder = folderWith({ 'a.png': noisyPng, 'a-denoised.png': noisyPng });
+  linkSync(join(folder, 'a.png'), join(folder, 'link.png'));
+  for (const output of ['a.png', './link.png'])
+    expect(degrain(folder, 'a.png', '-o', output).stderr).toMatch(/never overwrites/);
+  expect(degrain(folder, 'a.png', 'a-denoised.png', '--overwrite').status).toBe(0);
+  for (const name of ['a.png', 'a-denoised.png'])
+    expect(readFileSync(join(folder, name)).equals(noisyPng)).toBe(true);
+});
+
+test.skipIf(process.platform === 'win32')(
+  'a write that fails halfway leaves nothing behind',
+  () => {
+    const folder = folderWith({ 'a.png': noisyPng });
+    const { status } = spawnSync(
+      'sh',
+      ['-c', 'ulimit -f 2; exec "$@"', 'sh', process.execPath, CLI, 'a.png'],
+      { cwd: folder },
+    );
+    expect(status).not.toBe(0);
+    expect(readdirSync(folder)).toEqual(['a.png']);
+  },
+);
+
+test.each([
+  [['--sigma', '90'], /0 to 75/],
+  [['--model', 'x'], /no model "x"/],
+  [['-o', 'b.gif'], /writes .jpg/],
+  [['-o', 'b.png', '--format', 'jpeg'], /not a name for a JPEG/],
+  [['--model', 'vdn', '--stages', '2'], /can't stop early/],
+])('refuses %j', (args, message) => {
+  expect(degrain(folderWith({ 'a.png': noisyPng }), 'a.png', ...args)).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(message),
+  });
+});
+
+test('eval and compare print their figures as JSON', () => {
+  const folder = folderWith({
+    'clean/a.png': cleanPng,
+    'clean/._a.png': 'junk',
+    'pairs/gt/a.png': cleanPng,
+    'pairs/noisy/a.png': noisyPng,
+  });
+  const json = (...args: string[]) => JSON.parse(degrain(folder, ...args, '--json').stdout);
+  const added = json('eval', 'clean', '--noise', 'gaussian:25', '--model', 'deamnet');
+  expect(added).toMatchObject({ images: 1, noisyPsnr: expect.closeTo(20.17, 0) });
+  expect(added.psnr).toBeGreaterThan(33);
+  degrain(folder, 'pairs/noisy/a.png', '-o', 'result.png');
+  expect(json('eval', 'pairs')).toMatchObject(json('compare', 'clean/a.png', 'result.png'));
+  expect(json('compare', 'result.png', 'result.png').psnr).toBe('Infinity');
+  expect(degrain(folder, 'eval', 'clean').stderr).toMatch(/give --noise/);
+});
+
+test.skipIf(!hasShared)('a phone photo at 17.9 dB comes out above 30 dB', async () => {
+  const folder = scratch();
+  degrain(folder, shared('data/eval/sidd-scene7/noisy/33_01.png'), '-o', 'a.png');
+  expect(
+    compare(
+      await pixels(shared('data/eval/sidd-scene7/gt/33_01.png')),
+      await pixels(folder, 'a.png'),
+    ).psnr,
+  ).toBeGreaterThan(30);
+});
+
+test('serve sends the isolation headers, and nothing outside the app', async () => {
+  const server = spawn(process.execPath, [CLI, 'serve', '--port', '0']);
+  onTestFinished(() => void server.kill());
+  const port = /127\.0\.0\.1:(\d+)/.exec(String(await once(server.stdout, 'data')))![1];
+  const ask = async (path: string) =>
+    (await once(get({ host: '127.0.0.1', port, path }), 'response'))[0].resume();
+  expect((await ask('/')).headers).toMatchObject({
+    'cross-origin-embedder-policy': 'require-corp',
+    'cross-origin-opener-policy': 'same-origin',
+  });
+  for (const path of ['/../package.json', '/%2e%2e/package.json', '/..%2flib/cli.js', '/%'])
+    expect((await ask(path)).statusCode).toBe(404);
+  expect((await ask('/models/catalogue.json')).statusCode).toBe(200);
+});

@@ -1,0 +1,253 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { listFolder } from '../src/cli/outputs.ts';
+import { codecs, openPicture } from '../src/cli/platform.ts';
+import { bigEndian32, concat, utf8, viewOf } from '../src/image/bytes.ts';
+import { outputName, planSave, uniqueNames, type OutputFormat } from '../src/image/formats.ts';
+import { tiffWithMetadata, writeExif } from '../src/image/metadata/exif.ts';
+import { numberField } from '../src/image/metadata/ifd.ts';
+import { jpegWithSegments } from '../src/image/metadata/jpeg.ts';
+import { pngWithChunks } from '../src/image/metadata/png.ts';
+import { colourBands, hasAlpha, toFloat } from '../src/image/raster.ts';
+import { scoped, toImage } from '../src/image/vips.ts';
+import { writePicture } from '../src/image/write.ts';
+import { compare } from '../src/metrics/metrics.ts';
+import { hasShared, shared } from './support/paths.ts';
+import { decode, encode, largestDifference, scene } from './support/pictures.ts';
+
+const { vips } = await codecs();
+const FORMATS: OutputFormat[] = ['jpeg', 'png', 'webp', 'avif', 'tiff'];
+const alphaOf = (raster) =>
+  hasAlpha(raster)
+    ? toFloat(raster, undefined, raster.bands - 1, 1).data
+    : new Float32Array(raster.width * raster.height).fill(1);
+
+describe('round trips', () => {
+  const cases = [1, 2, 3, 4].flatMap((bands) => [
+    ...[8, 16].map((bits) => ['png', bands, bits] as const),
+    ...[8, 16, 32].map((bits) => ['tiff', bands, bits] as const),
+  ]);
+  test.each(cases)('%s with %i bands of %i bits is exact', async (format, bands, bits) => {
+    const raster = scene(37, 21, { bands, bits, sigma: 10 });
+    expect((await decode(await encode(raster, { format }))).raster).toEqual(raster);
+  });
+
+  test.each(['jpeg', 'webp', 'avif'] as const)(
+    '%s by default adds no visible loss, and quality lowers its size',
+    async (format) => {
+      const raster = scene(128, 96);
+      const usual = await encode(raster, { format });
+      expect(compare(raster, (await decode(usual)).raster).psnr).toBeGreaterThan(42);
+      expect((await encode(raster, { format, quality: 30 })).length).toBeLessThan(usual.length);
+    },
+  );
+
+  test.each(['webp', 'avif'] as const)('%s keeps alpha exactly', async (format) => {
+    const raster = scene(64, 48, { bands: 4, sigma: 10 });
+    expect(alphaOf((await decode(await encode(raster, { format }))).raster)).toEqual(
+      alphaOf(raster),
+    );
+  });
+
+  test.each(['webp', 'avif'] as const)('lossless %s stays lossless', async (format) => {
+    const raster = scene(64, 48, { sigma: 10 });
+    const picture = await decode(await encode(raster, { format, quality: 100 }));
+    expect((await decode(writePicture(vips, picture, {}))).raster).toEqual(raster);
+  });
+
+  test.each(FORMATS)('16 bits and float keep their brightness in %s', async (format) => {
+    for (const bits of [16, 32]) {
+      const raster = scene(48, 32, { bits });
+      expect(
+        compare(raster, (await decode(await encode(raster, { format }))).raster).psnr,
+      ).toBeGreaterThan(40);
+    }
+  });
+
+  test('JPEG puts transparency on white, and says so first', async () => {
+    const raster = { ...scene(16, 16, { bands: 4 }), data: new Uint8Array(16 * 16 * 4) };
+    const picture = await decode(await encode(raster));
+    expect(planSave(picture.facts, { format: 'jpeg' }).losses.join()).toMatch(/transparency/);
+    expect(
+      new Set((await decode(writePicture(vips, picture, { format: 'jpeg' }))).raster.data),
+    ).toEqual(new Set([255]));
+  });
+});
+
+function bmp(bits: 24 | 32, pixels: number[], height = 1) {
+  const bytes = concat(utf8('BM'), new Uint8Array(52), pixels);
+  const fields = { 2: bytes.length, 10: 54, 14: 40, 18: 2, 22: height, 26: 1 + (bits << 16) };
+  for (const [at, value] of Object.entries(fields)) viewOf(bytes).setInt32(Number(at), value, true);
+  return bytes;
+}
+
+test('BMP is read as RGB, bottom row first, and its unused byte is no alpha', async () => {
+  const rows = await decode(bmp(24, [1, 2, 3, 4, 5, 6, 0, 0, 7, 8, 9, 10, 11, 12, 0, 0], 2));
+  expect([...rows.raster.data]).toEqual([9, 8, 7, 12, 11, 10, 3, 2, 1, 6, 5, 4]);
+  expect([...(await decode(bmp(32, [1, 2, 3, 0, 4, 5, 6, 0]))).raster.data]).toEqual([
+    3, 2, 1, 6, 5, 4,
+  ]);
+  expect(planSave(rows.facts, {}).format).toBe('png');
+});
+
+test('CMYK comes back as the colours that it was made from, with a notice', async () => {
+  const raster = scene(64, 48);
+  const cmyk = scoped(vips, () =>
+    toImage(vips, raster)
+      .iccTransform('cmyk', { input_profile: 'srgb', black_point_compensation: true })
+      .jpegsaveBuffer({ Q: 98 }),
+  );
+  const picture = await decode(cmyk);
+  expect(picture.facts.notices.join()).toMatch(/CMYK to sRGB through its own/);
+  expect(compare(raster, picture.raster).psnr).toBeGreaterThan(28);
+});
+
+describe('what a saved file would lack is announced', () => {
+  const notices = async (bytes) => (await decode(bytes)).facts.notices.join();
+  test('pages and frames', async () => {
+    const pages = scoped(vips, () =>
+      toImage(vips, scene(16, 32)).tiffsaveBuffer({ page_height: 16 }),
+    );
+    expect(await notices(pages)).toMatch(/further frames or pages/);
+    const animated = pngWithChunks(await encode(scene(8, 8)), [
+      { type: 'acTL', data: concat(bigEndian32(2), bigEndian32(0)) },
+    ]);
+    expect(await notices(animated)).toMatch(/further frames or pages/);
+  });
+  test('a gain map, whose declaration goes with it', async () => {
+    const xmp = utf8(
+      'http://ns.adobe.com/xap/1.0/\0<rdf:Description hdrgm:Version="1.0" xmp:Rating="5"/>',
+    );
+    const picture = await decode(
+      jpegWithSegments(await encode(scene(8, 8), { format: 'jpeg' }), [
+        { marker: 0xe1, data: xmp },
+      ]),
+    );
+    expect(picture.facts.notices.join()).toMatch(/HDR gain map/);
+    expect(picture.metadata.xmp).toBe('<rdf:Description xmp:Rating="5"/>');
+  });
+  test('and nothing for a plain file', async () => {
+    for (const format of FORMATS)
+      expect(await notices(await encode(scene(16, 16), { format }))).toBe('');
+  });
+});
+
+describe('refusals name the file and the cause', () => {
+  test('empty, or no picture', async () => {
+    await expect(decode(new Uint8Array(), 'a.jpg')).rejects.toThrow('a.jpg: the file is empty');
+    await expect(decode(utf8('<html>'), 'a.jpg')).rejects.toThrow('a.jpg: this is not a picture');
+  });
+
+  test.each(FORMATS)('truncated %s', async (format) => {
+    const bytes = await encode(scene(200, 200, { sigma: 20 }), { format });
+    for (const share of [0.002, 0.5, 0.95]) {
+      await expect(decode(bytes.subarray(0, 20 + bytes.length * share), 'cut')).rejects.toThrow(
+        /^cut: .*truncated/,
+      );
+    }
+  });
+
+  test('a JPEG whose data stops early but which ends properly', async () => {
+    const bytes = await encode(scene(200, 200, { sigma: 20 }), { format: 'jpeg' });
+    const cut = concat(bytes.subarray(0, bytes.length / 2), [0xff, 0xd9]);
+    await expect(decode(cut)).rejects.toThrow(/truncated/);
+    // A harmless fault earlier in the file must not hide it.
+    const at = 4 + viewOf(bytes).getUint16(4);
+    const stray = (jpeg) => concat(jpeg.subarray(0, at), [0, 0, 0], jpeg.subarray(at));
+    await expect(decode(stray(cut))).rejects.toThrow(/truncated/);
+    expect((await decode(stray(bytes))).raster).toEqual((await decode(bytes)).raster);
+  });
+
+  test.each(['png', 'tiff'] as const)('%s with a hole in its pixels', async (format) => {
+    const bytes = await encode(scene(200, 200, { sigma: 20 }), { format });
+    await expect(decode(bytes.fill(255, 100, 40_000))).rejects.toThrow(/corrupt/);
+  });
+
+  test('but not a TIFF with tags of its own, which libtiff also warns of', async () => {
+    const raster = scene(40, 40);
+    const fields = new Map([
+      [65123, numberField(1)],
+      [305, { type: 2, value: utf8('unterminated') }],
+    ]);
+    const tiff = tiffWithMetadata(await encode(raster, { format: 'tiff' }), {
+      little: true,
+      fields,
+      children: new Map(),
+    });
+    expect((await decode(tiff)).raster).toEqual(raster);
+  });
+
+  test('camera RAW', async () => {
+    const dng = writeExif({
+      little: true,
+      fields: new Map([[50706, numberField(1)]]),
+      children: new Map(),
+    });
+    for (const bytes of [
+      dng,
+      utf8('FUJIFILMCCD-RAW 0201'),
+      utf8('II*\0\x10\0\0\0CR\x02\0'),
+      utf8('\0\0\0\x18ftypcrx '),
+    ]) {
+      await expect(decode(bytes)).rejects.toThrow(/camera RAW.*16-bit TIFF/);
+    }
+  });
+
+  test('too many pixels, from the header alone', async () => {
+    const bytes = await encode(scene(16, 16), { format: 'jpeg' });
+    bytes.set([0x4e, 0x20, 0x4e, 0x20], Buffer.from(bytes).indexOf(Buffer.of(0xff, 0xc0)) + 5);
+    await expect(decode(bytes)).rejects.toThrow(
+      '20000 × 20000 (400 MP), above the limit of 128 MP',
+    );
+  });
+
+  test('too wide for WebP', async () => {
+    await expect(encode(scene(16400, 1), { format: 'webp' })).rejects.toThrow(
+      /16383 pixels a side/,
+    );
+  });
+});
+
+test('results are named after their input, and never alike', () => {
+  expect(outputName('IMG.1.JPEG', 'jpeg')).toBe('IMG.1-denoised.JPEG');
+  expect(outputName('really-a-jpeg.png', 'jpeg')).toBe('really-a-jpeg-denoised.jpg');
+  expect(outputName('v1.2/scan', 'tiff')).toBe('v1.2/scan-denoised.tif');
+  fc.assert(
+    fc.property(
+      fc.array(fc.constantFrom('a.jpg', 'A.JPG', 'a-2.jpg', 'é.png', 'e\u0301.png')),
+      (names) => {
+        const given = names.map(uniqueNames());
+        expect(new Set(given.map((name) => name.normalize().toLowerCase())).size).toBe(
+          names.length,
+        );
+      },
+    ),
+  );
+});
+
+describe.skipIf(!hasShared)('files from cameras and editors', () => {
+  const files = hasShared
+    ? listFolder(shared('data/formats')).filter((file) => !file.startsWith('phone'))
+    : [];
+  test.each(files)('%s survives its default format', async (file) => {
+    const before = await openPicture(shared(`data/formats/${file}`));
+    const after = await decode(writePicture(vips, before, {}));
+    expect([colourBands(after.raster), after.raster.white]).toEqual([
+      colourBands(before.raster),
+      before.raster.white,
+    ]);
+    expect(largestDifference(after.metadata.icc ?? [], before.metadata.icc ?? [])).toBe(0);
+    const exact = planSave(before.facts, {}).quality === undefined;
+    if (exact) expect(largestDifference(before.raster.data, after.raster.data)).toBe(0);
+    else expect(compare(before.raster, after.raster).psnr).toBeGreaterThan(35);
+    expect(largestDifference(alphaOf(after.raster), alphaOf(before.raster))).toBe(0);
+  });
+
+  test('a truncated HEIC is refused', async () => {
+    const bytes = readFileSync(shared('data/formats/heic/IMG_5195.HEIC'));
+    await expect(
+      decode(bytes.subarray(0, 600_000), 'cut').then(({ facts }) => facts),
+    ).rejects.toThrow(/^cut: .*truncated/);
+  });
+});

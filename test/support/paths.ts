@@ -1,0 +1,17 @@
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('../../', import.meta.url));
+export const MODELS = join(ROOT, 'public/models');
+export const CLI = join(ROOT, 'lib/cli.js');
+
+/** Public data sets and reference outputs. Tests that read them skip without them. */
+const SHARED = process.env.DEGRAIN_SHARED ?? join(ROOT, '../shared');
+export const hasShared = existsSync(join(SHARED, 'data'));
+export const shared = (path: string) => join(SHARED, path);
+
+const scratchRoot = mkdtempSync(join(tmpdir(), 'degrain-test-'));
+process.on('exit', () => rmSync(scratchRoot, { recursive: true, force: true }));
+export const scratch = () => mkdtempSync(join(scratchRoot, 'case-'));
