@@ -1,0 +1,82 @@
+/** Where dropped, pasted, picked and shared files go. */
+import { looksLikePicture } from '../image/formats.ts';
+import { addToBatch, type Entry } from './batch.ts';
+import { report, tell } from './messages.ts';
+import { addModel } from './models.ts';
+import { openPhoto } from './photo.ts';
+import { openFolder, openSubject } from './playground.ts';
+import { useRoute } from './route.ts';
+
+export const entriesOf = (files: Iterable<File>): Entry[] =>
+  Array.from(files, (file) => ({ file, path: file.webkitRelativePath || file.name }));
+
+async function walk(entry: FileSystemEntry): Promise<Entry[]> {
+  if (entry.isFile) {
+    const file = await new Promise<File>((...settle) =>
+      (entry as FileSystemFileEntry).file(...settle),
+    );
+    return [{ file, path: entry.fullPath.slice(1) }];
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const found: Entry[] = [];
+  // A folder is read about a hundred entries at a time.
+  for (;;) {
+    const children = await new Promise<FileSystemEntry[]>((...settle) =>
+      reader.readEntries(...settle),
+    );
+    if (children.length === 0) return found;
+    found.push(...(await Promise.all(children.map(walk))).flat());
+  }
+}
+
+export async function droppedEntries({ items, files }: DataTransfer): Promise<Entry[]> {
+  const entries = Array.from(items, (item) => item.webkitGetAsEntry()).filter(
+    (entry) => entry !== null,
+  );
+  return entries.some((entry) => entry.isDirectory)
+    ? (await Promise.all(entries.map(walk))).flat()
+    : entriesOf(files);
+}
+
+/** By its name, or by the first bytes of a ZIP or a pickle: VDN's files have no extension. */
+async function isCheckpoint({ file }: Entry): Promise<boolean> {
+  if (/\.(pth?|ckpt)$/i.test(file.name)) return true;
+  const [first, second] = new Uint8Array(
+    await file
+      .slice(0, 2)
+      .arrayBuffer()
+      .catch(() => new ArrayBuffer(0)),
+  );
+  return (
+    (first === 0x80 && second === 2) ||
+    (first === 0x50 && second === 0x4b && !file.name.includes('.'))
+  );
+}
+
+export async function receive(all: Entry[]): Promise<void> {
+  const inFolder = ({ path }: Entry): boolean => path.includes('/');
+  const pictures: Entry[] = [];
+  for (const entry of all) {
+    if (inFolder(entry)) {
+      if (looksLikePicture(entry.path)) pictures.push(entry);
+    } else if (await isCheckpoint(entry)) await addModel(entry.file).catch(report);
+    else pictures.push(entry);
+  }
+  const skipped = all.filter(
+    (entry) => inFolder(entry) && !looksLikePicture(entry.path) && !entry.file.name.startsWith('.'),
+  );
+  if (skipped.length > 0) {
+    tell(
+      `Left out ${skipped.length} of the folder's files, such as ${skipped[0]!.path}, that are not pictures Degrain reads.`,
+    );
+  }
+  const [first] = pictures;
+  if (!first) return all.length === 0 ? tell('There were no files in that.') : undefined;
+  const single = pictures.length === 1 && !inFolder(first);
+  const { screen } = useRoute.getState();
+  if (screen === 'playground') return single ? openSubject(first.file) : openFolder(pictures);
+  if (single && screen !== 'batch') return openPhoto(first.file);
+  addToBatch(
+    pictures.toSorted((a, b) => a.path.localeCompare(b.path, undefined, { numeric: true })),
+  );
+}

@@ -1,0 +1,26 @@
+/** Things to tell the user that belong to no one screen. */
+import { create } from 'zustand';
+import { isAbort, messageOf } from '../errors.ts';
+
+export interface Message {
+  kind: 'error' | 'notice';
+  text: string;
+}
+
+export const useMessages = create<{ messages: Message[] }>(() => ({ messages: [] }));
+
+export function dismiss(text: string): void {
+  useMessages.setState(({ messages }) => ({
+    messages: messages.filter((message) => message.text !== text),
+  }));
+}
+
+export function tell(text: string, kind: Message['kind'] = 'notice'): void {
+  dismiss(text);
+  useMessages.setState(({ messages }) => ({ messages: [...messages.slice(-2), { kind, text }] }));
+}
+
+/** Work that was cancelled or superseded is no failure. */
+export function report(error: unknown): void {
+  if (!isAbort(error)) tell(messageOf(error), 'error');
+}

@@ -1,0 +1,37 @@
+/** Adding and removing checkpoints. */
+import { create } from 'zustand';
+import type { Published } from '../checkpoints/published.ts';
+import { naming } from '../errors.ts';
+import { useRoute } from './route.ts';
+import { loadModels, studio } from './studio.ts';
+
+/** By git blob id: the bytes received so far, and how to stop. */
+export const useDownloads = create<
+  Record<string, { received: number; stop: AbortController } | undefined>
+>(() => ({}));
+
+export async function addModel(file: File): Promise<void> {
+  await studio((api) => api.addCheckpoint(file));
+  await studio(loadModels);
+  useRoute.setState({ dialog: 'models' });
+  void navigator.storage.persist();
+}
+
+export async function removeModel(id: string): Promise<void> {
+  await studio((api) => api.removeCheckpoint(id));
+  await studio(loadModels);
+}
+
+export async function getPublished(published: Published): Promise<void> {
+  const stop = new AbortController();
+  const onProgress = (received: number): void =>
+    useDownloads.setState({ [published.blob]: { received, stop } });
+  onProgress(0);
+  try {
+    const { download } = await import('../checkpoints/download.ts');
+    const bytes = await naming(published.name, () => download(published, onProgress, stop.signal));
+    await addModel(new File([bytes], published.name));
+  } finally {
+    useDownloads.setState({ [published.blob]: undefined });
+  }
+}

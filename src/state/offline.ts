@@ -1,0 +1,108 @@
+/** The page's side of the service worker: isolation, offline files, updates and installing. */
+import { create } from 'zustand';
+import { SHARED_CACHE, type Answer, type Question } from '../hosting/protocol.ts';
+import { tell } from './messages.ts';
+
+interface InstallPrompt extends Event {
+  prompt(): Promise<unknown>;
+}
+
+export const useOffline = create<{
+  /** The share of the app's bytes that is stored. Absent without a service worker. */
+  stored?: number;
+  trouble?: string | undefined;
+  update?: ServiceWorker;
+  install?: InstallPrompt | undefined;
+}>(() => ({}));
+const set = useOffline.setState;
+
+const RELOADED = 'degrain-reloaded';
+const RETRY_MS = 5000;
+const UPDATE_CHECK_MS = 3_600_000;
+
+const register = (): Promise<ServiceWorkerRegistration> =>
+  navigator.serviceWorker.register('service-worker.js');
+
+function ask(worker: ServiceWorker, question: Question, onAnswer: (answer: Answer) => void): void {
+  const { port1, port2 } = new MessageChannel();
+  port1.addEventListener('message', ({ data }) => onAnswer(data));
+  port1.start();
+  worker.postMessage(question, [port2]);
+}
+
+/** Resolves to why the app can't run here, if it can't. Never resolves if it reloads the page. */
+export async function ensureIsolation(): Promise<string | undefined> {
+  if (crossOriginIsolated) return void sessionStorage.removeItem(RELOADED);
+  if (!isSecureContext) return 'This page was not loaded over HTTPS or from localhost.';
+  if (window.top !== window) return 'This page is inside a frame. Open it in a tab of its own.';
+  const noHeaders = 'The server does not send the isolation headers';
+  if (!navigator.serviceWorker)
+    return `${noHeaders}, and this browser window allows no service worker to add them. Private windows often don't.`;
+  if (sessionStorage.getItem(RELOADED)) {
+    sessionStorage.removeItem(RELOADED);
+    return `${noHeaders}, and this browser did not accept them from the service worker.`;
+  }
+  const registration = await register().catch(() => undefined);
+  const installing = registration?.installing;
+  const failed = new Promise((resolve) =>
+    installing?.addEventListener(
+      'statechange',
+      () => installing.state === 'redundant' && resolve(undefined),
+    ),
+  );
+  if (!registration || !(await Promise.race([navigator.serviceWorker.ready, failed]))) {
+    return `${noHeaders}, and the service worker that would add them could not be installed.`;
+  }
+  sessionStorage.setItem(RELOADED, 'yes');
+  location.reload();
+  return new Promise(() => {});
+}
+
+/** Asks again until everything is stored: the browser may stop a service worker at any time. */
+function storeEverything(registration: ServiceWorkerRegistration): void {
+  const timer = setTimeout(() => storeEverything(registration), RETRY_MS);
+  ask(registration.active!, 'store', (answer) => {
+    if (!('stored' in answer)) return;
+    set({ stored: answer.stored, trouble: answer.trouble });
+    if (answer.stored === 1) clearTimeout(timer);
+  });
+}
+
+export async function startOffline(): Promise<void> {
+  addEventListener('beforeinstallprompt', (event) => {
+    event.preventDefault();
+    set({ install: event as InstallPrompt });
+  });
+  addEventListener('appinstalled', () => set({ install: undefined }));
+  if (import.meta.env.DEV || !navigator.serviceWorker) return;
+  const registration = await register().catch(() => navigator.serviceWorker.getRegistration());
+  if (!registration) return;
+  const offer = (): void => {
+    if (registration.waiting && registration.active) set({ update: registration.waiting });
+  };
+  const watch = (): void => registration.installing?.addEventListener('statechange', offer);
+  registration.addEventListener('updatefound', watch);
+  watch();
+  offer();
+  setInterval(() => registration.update().catch(() => {}), UPDATE_CHECK_MS);
+  storeEverything(await navigator.serviceWorker.ready);
+  void navigator.storage.persist();
+}
+
+export function applyUpdate(): void {
+  navigator.serviceWorker.addEventListener('controllerchange', () => location.reload(), {
+    once: true,
+  });
+  ask(useOffline.getState().update!, 'update', () =>
+    tell("Close Degrain's other tabs and windows first: they still use this version's files."),
+  );
+}
+
+/** Files that another app shared, which the service worker has left for the page. */
+export async function takeSharedFiles(): Promise<File[]> {
+  if (!(await caches.has(SHARED_CACHE))) return [];
+  const responses = await (await caches.open(SHARED_CACHE)).matchAll();
+  const forms = await Promise.all(responses.map((response) => response.formData()));
+  await caches.delete(SHARED_CACHE);
+  return forms.flatMap((form) => form.getAll('photos')).filter((value) => value instanceof File);
+}

@@ -1,0 +1,219 @@
+/** The photo screen's state. Any change to what the network is given starts it again. */
+import { proxy } from 'comlink';
+import { create } from 'zustand';
+import { Latest } from '../denoise/queue.ts';
+import type { Progress } from '../denoise/schedule.ts';
+import { naming } from '../errors.ts';
+import { outputName, planSave } from '../image/formats.ts';
+import type { Facts } from '../image/picture.ts';
+import type { Point } from '../image/raster.ts';
+import type { Scale } from '../view/scales.ts';
+import type { PhotoDesk } from '../worker/photo.ts';
+import { report } from './messages.ts';
+import { usePreferences } from './preferences.ts';
+import { currentRecipe, useRecipe } from './recipe.ts';
+import { go } from './route.ts';
+import { saveAs } from './save.ts';
+import { studio, useStudio } from './studio.ts';
+
+export type Job =
+  | { state: 'working'; progress?: Progress }
+  | { state: 'done'; seconds: number }
+  | { state: 'stopped' }
+  /** Long enough that the user should know before it starts. */
+  | { state: 'waiting'; seconds: number };
+
+export interface Photo {
+  id: number;
+  file: File;
+  facts: Facts;
+  isSample: boolean;
+}
+
+interface State {
+  photo?: Photo;
+  /** A file that is being read. */
+  opening?: Pick<Photo, 'file' | 'isSample'> | undefined;
+  job: Job;
+  /** Rises whenever the result's pixels change. */
+  revision: number;
+  level?: number | undefined;
+  showMap: boolean;
+  mapScale?: Scale | undefined;
+  reference?: File | undefined;
+  scores?: ReturnType<PhotoDesk['scores']>;
+  saving: boolean;
+  saved: boolean;
+}
+
+export const usePhoto = create<State>(() => ({
+  job: { state: 'stopped' },
+  revision: 0,
+  showMap: false,
+  saving: false,
+  saved: false,
+}));
+const { getState: get, setState: set } = usePhoto;
+
+const LONG_SECONDS = 30;
+/** A slider settles before heavy work starts. */
+const SETTLE_MS = 150;
+const [openings, jobs, scorings, mappings] = [
+  new Latest(),
+  new Latest(),
+  new Latest(),
+  new Latest(),
+];
+
+const settle = async (signal: AbortSignal): Promise<void> => {
+  await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
+  signal.throwIfAborted();
+};
+
+function setJob(job: Job): void {
+  set(({ revision }) => ({ job, revision: revision + 1 }));
+}
+
+async function score(): Promise<void> {
+  const signal = scorings.next();
+  const { scores, reference, photo } = get();
+  if (!reference && !photo?.isSample) return;
+  set({ scores: scores && { noisy: scores.noisy } });
+  await settle(signal);
+  const fresh = await studio((api) => api.photo.scores(currentRecipe().amounts));
+  if (!signal.aborted) set({ scores: fresh });
+}
+
+async function mapNoise(): Promise<void> {
+  const signal = mappings.next();
+  set({ mapScale: undefined });
+  if (!get().showMap) return;
+  const mapScale = await studio((api) => api.photo.mapNoise(useRecipe.getState().model));
+  if (!signal.aborted) set({ mapScale });
+}
+
+/** Stops what is running, and takes its result off the screen. */
+function restart(job: Job): AbortSignal {
+  const signal = jobs.next();
+  studio((api) => api.photo.cancel()).catch(report);
+  setJob(job);
+  set({ saved: false });
+  score().catch(report);
+  return signal;
+}
+
+export function cancel(): void {
+  restart({ state: 'stopped' });
+}
+
+export async function denoise({ wait = false, confirmed = false } = {}): Promise<void> {
+  const signal = restart({ state: 'working' });
+  const { settings } = currentRecipe();
+  const whileCurrent =
+    <T>(use: (value: T) => void) =>
+    (value: T): void =>
+      signal.aborted ? undefined : use(value);
+  try {
+    if (wait) await settle(signal);
+    studio((api) => api.photo.level(settings.model)).then(
+      whileCurrent((level) => set({ level })),
+      report,
+    );
+    if (!confirmed && useStudio.getState().models.find(({ id }) => id === settings.model)?.layout) {
+      const seconds = await studio((api) => api.photo.expectedSeconds(settings));
+      signal.throwIfAborted();
+      if (seconds > LONG_SECONDS) return setJob({ state: 'waiting', seconds });
+    }
+    let finished = false;
+    // Progress comes by another channel than the answer, and may arrive after it.
+    const onProgress = whileCurrent<Progress>(
+      (progress) => finished || setJob({ state: 'working', progress }),
+    );
+    const seconds = await studio((api) => api.photo.denoise(settings, proxy(onProgress))).finally(
+      () => (finished = true),
+    );
+    signal.throwIfAborted();
+    setJob({ state: 'done', seconds });
+    score().catch(report);
+  } catch (error) {
+    if (signal.aborted) return;
+    setJob({ state: 'stopped' });
+    report(error);
+  }
+}
+
+/** If the file can't be read, what was open stays open. */
+export async function openPhoto(file: File, isSample = false): Promise<void> {
+  const signal = openings.next();
+  set({ opening: { file, isSample } });
+  try {
+    const facts = await studio((api) => api.photo.open(file, isSample));
+    const photo = { id: (get().photo?.id ?? 0) + 1, file, facts, isSample };
+    set({ photo, level: undefined, reference: undefined, scores: undefined });
+    void denoise();
+    mapNoise().catch(report);
+    go('photo');
+  } catch (error) {
+    report(error);
+  } finally {
+    if (!signal.aborted) set({ opening: undefined });
+  }
+}
+
+export function lookAt(point: Point): void {
+  studio((api) => api.photo.lookAt(point)).catch(report);
+}
+
+export function showMap(shown: boolean): void {
+  set({ showMap: shown });
+  mapNoise().catch(report);
+}
+
+export async function setReference(file: File): Promise<void> {
+  const { photo } = get();
+  await studio((api) => api.photo.setReference(file));
+  if (get().photo !== photo) return;
+  set({ reference: file, scores: undefined });
+  await score();
+}
+
+export async function download(): Promise<void> {
+  const { file, facts } = get().photo!;
+  const { amounts, options } = currentRecipe();
+  const { revision } = get();
+  set({ saving: true });
+  try {
+    const blob = await naming(file.name, () => studio((api) => api.photo.save(amounts, options)));
+    saveAs(blob, outputName(file.name, planSave(facts, options).format));
+    set({ saved: revision === get().revision });
+  } finally {
+    set({ saving: false });
+  }
+}
+
+useRecipe.subscribe((now, before) => {
+  if (!get().photo) return;
+  if (now.model !== before.model) mapNoise().catch(report);
+  if (now.model !== before.model || now.sigma !== before.sigma || now.stages !== before.stages)
+    void denoise({ wait: true });
+  else if (now.amounts !== before.amounts) {
+    set({ saved: false });
+    score().catch(report);
+  }
+});
+
+usePreferences.subscribe(({ backend }, before) => {
+  if (backend !== before.backend && get().photo) void denoise();
+});
+
+useStudio.subscribe(({ generation }, before) => {
+  const { opening, photo = opening, reference } = get();
+  if (generation === before.generation || !photo) return;
+  setJob({ state: 'working' });
+  openPhoto(photo.file, photo.isSample)
+    .then(() => reference && setReference(reference))
+    .then(() =>
+      opening && opening !== photo ? openPhoto(opening.file, opening.isSample) : undefined,
+    )
+    .catch(report);
+});

@@ -1,0 +1,78 @@
+/** The playground's settings, kept in the URL, and the picture or folder that it works on. */
+import { create } from 'zustand';
+import type { Size } from '../image/raster.ts';
+import type { Entry } from './batch.ts';
+import { fromQuery, toQuery, type Setup } from './link.ts';
+import { report } from './messages.ts';
+import { useRoute } from './route.ts';
+import { sampleFile, type Sample } from './samples.ts';
+import { studio, useStudio } from './studio.ts';
+
+export interface Subject extends Size {
+  id: number;
+  cropped: boolean;
+  /** The user's own picture, which no link can hold. */
+  own?: File | undefined;
+}
+
+const PREFIX = '#/playground?';
+const inUrl = (): Setup =>
+  fromQuery(location.hash.startsWith(PREFIX) ? location.hash.slice(PREFIX.length) : '');
+
+export const usePlayground = create<{
+  setup: Setup;
+  subject?: Subject;
+  folder?: { id: number; files: Map<string, File> };
+}>(() => ({ setup: inUrl() }));
+const { getState: get, setState: set } = usePlayground;
+
+let timer: ReturnType<typeof setTimeout>;
+
+/** Not at once: browsers limit how often the URL may change, and a slider would pass the limit. */
+export function writeUrl(): void {
+  clearTimeout(timer);
+  timer = setTimeout(() => {
+    if (useRoute.getState().screen === 'playground')
+      history.replaceState(null, '', PREFIX + toQuery(get().setup));
+  }, 100);
+}
+
+export function change(part: Partial<Setup>): void {
+  set({ setup: { ...get().setup, ...part } });
+  writeUrl();
+}
+
+export async function openSubject(own?: File): Promise<void> {
+  const file = own ?? (await sampleFile(get().setup.sample));
+  const size = await studio((api) => api.playground.open(file));
+  set({ subject: { ...size, own, id: (get().subject?.id ?? 0) + 1 } });
+}
+
+export function chooseSample(sample: Sample): void {
+  change({ sample });
+  openSubject().catch(report);
+}
+
+export function openFolder(entries: Entry[]): void {
+  // Paths start below the dropped folder, as they do for `degrain eval`.
+  const [top] = entries[0]!.path.split('/');
+  const strip =
+    !/^(gt|noisy)$/i.test(top!) && entries.every(({ path }) => path.startsWith(`${top}/`));
+  const files = new Map(
+    entries.map(({ path, file }) => [strip ? path.slice(top!.length + 1) : path, file]),
+  );
+  set({ folder: { files, id: (get().folder?.id ?? 0) + 1 } });
+  change({ view: 'folder' });
+}
+
+addEventListener('hashchange', () => {
+  if (!location.hash.startsWith(PREFIX)) return;
+  const [setup, { setup: before, subject }] = [inUrl(), get()];
+  set({ setup });
+  if (subject && setup.sample !== before.sample) openSubject().catch(report);
+});
+
+useStudio.subscribe(({ generation }, before) => {
+  const { subject } = get();
+  if (generation !== before.generation && subject) openSubject(subject.own).catch(report);
+});

@@ -1,0 +1,28 @@
+/** Choices that last from one visit to the next. The stored format is in docs/offline.md. */
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+
+export const THEMES = ['system', 'light', 'dark'] as const;
+export const BACKENDS = ['auto', 'webgpu', 'wasm'] as const;
+const LAYOUTS = ['split', 'side'] as const;
+
+export interface Preferences {
+  theme: (typeof THEMES)[number];
+  backend: (typeof BACKENDS)[number];
+  layout: (typeof LAYOUTS)[number];
+  removeLocation: boolean;
+}
+
+function valid(stored: unknown): Preferences {
+  const { theme, backend, layout, removeLocation } = (stored ?? {}) as Record<string, unknown>;
+  return {
+    theme: THEMES.find((known) => known === theme) ?? 'system',
+    backend: BACKENDS.find((known) => known === backend) ?? 'auto',
+    layout: LAYOUTS.find((known) => known === layout) ?? 'split',
+    removeLocation: removeLocation === true,
+  };
+}
+
+export const usePreferences = create<Preferences>()(
+  persist(() => valid({}), { name: 'degrain-settings', version: 1, merge: valid }),
+);

@@ -1,0 +1,103 @@
+import { proxy } from 'comlink';
+import { useState, type ReactNode } from 'react';
+import type { Timing } from '../../experiment/benchmark.ts';
+import { report } from '../../state/messages.ts';
+import { sampleFile } from '../../state/samples.ts';
+import { cancellable, useStudio } from '../../state/studio.ts';
+import { Notices } from '../parts/controls.tsx';
+import { backendName } from '../parts/text.ts';
+import { useTask } from '../parts/useTask.ts';
+
+const ROUNDS = 3;
+const HEADINGS = ['Contender', 'Seconds per MP', 'Speed', 'PSNR at σ 25'];
+
+function cells(
+  { name, secondsPerMegapixel, against, psnr, published }: Timing,
+  all: Timing[],
+): string[] {
+  const rival = all.find((other) => other.name === against);
+  return [
+    name,
+    secondsPerMegapixel.toPrecision(3),
+    rival ? `${(rival.secondsPerMegapixel / secondsPerMegapixel).toFixed(2)}× ${rival.name}` : '1×',
+    psnr === undefined ? `${published} (published)` : `${psnr.toFixed(2)} on the test picture`,
+  ];
+}
+
+function Run({ machine }: { machine: string }): ReactNode {
+  const { value = 0, error } = useTask<Timing[] | number>('', async (publish, signal) => {
+    const sample = await sampleFile('coffee');
+    return cancellable(
+      signal,
+      (api) => api.measuring.benchmark(sample, ROUNDS, proxy(publish)),
+      (api) => api.measuring.cancel(),
+    );
+  });
+  if (error)
+    return (
+      <p className="danger" role="alert">
+        {error}
+      </p>
+    );
+  if (typeof value === 'number') return <progress aria-label="Benchmark" value={value} />;
+  const rows = value.map((timing) => cells(timing, value));
+  const text = [
+    machine,
+    navigator.userAgent,
+    ...[HEADINGS, ...rows].map((row) => row.join('\t')),
+  ].join('\n');
+  return (
+    <>
+      <table>
+        <thead>
+          <tr>
+            {HEADINGS.map((heading) => (
+              <th key={heading} scope="col">
+                {heading}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <tr key={row[0]}>
+              {row.map((cell) => (
+                <td key={cell}>{cell}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <button onClick={() => navigator.clipboard.writeText(text).catch(report)}>
+        Copy the result
+      </button>
+    </>
+  );
+}
+
+export default function BenchmarkScreen(): ReactNode {
+  const backend = useStudio((state) => state.backend);
+  const [runs, setRuns] = useState(0);
+  const caution = backend?.software
+    ? 'This adapter is software, so its timings are no measure of speed.'
+    : undefined;
+  const machine = backend
+    ? `${backendName(backend)}${backend.mode === 'webgpu-f16' ? ' with fp16' : ''}, ${backend.detail}.`
+    : '';
+  return (
+    <main className="scroller stack">
+      <h2>Benchmark</h2>
+      <p>
+        Times Degrain’s models beside the papers’ full-size networks on this device: the median of{' '}
+        {ROUNDS} interleaved runs. The full-size networks run with made-up weights, which take as
+        long as the real ones. Without a GPU it takes a few minutes.
+      </p>
+      <p data-testid="machine">{machine}</p>
+      <Notices texts={[caution]} />
+      <button className="primary" onClick={() => setRuns(runs + 1)}>
+        Run the benchmark
+      </button>
+      {runs > 0 && <Run key={runs} machine={`${machine} ${caution ?? ''}`} />}
+    </main>
+  );
+}

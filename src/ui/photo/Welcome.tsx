@@ -1,0 +1,54 @@
+import { ImagePlus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { report } from '../../state/messages.ts';
+import { openPhoto } from '../../state/photo.ts';
+import { SAMPLE_IDS, sampleFile, SAMPLES } from '../../state/samples.ts';
+import { pickFolder, pickPhotos } from '../shell/Intake.tsx';
+import './welcome.css';
+
+export function Welcome(): ReactNode {
+  return (
+    <main className="welcome">
+      <div className="stack">
+        <h2>Take the noise out of a photo</h2>
+        <p className="lead">
+          It all happens on your device. Nothing is uploaded, and colour and metadata stay intact.
+        </p>
+      </div>
+      <div className="target stack">
+        <button className="primary" onClick={pickPhotos}>
+          <ImagePlus size={20} /> Choose photos
+        </button>
+        <p>
+          or drop them anywhere, paste one, or
+          <button className="quiet" onClick={pickFolder}>
+            choose a folder
+          </button>
+        </p>
+        <p className="muted">JPEG, PNG, HEIC, WebP, AVIF, TIFF and BMP</p>
+      </div>
+      <div className="stack">
+        <p className="muted">Or try a sample, with simulated camera noise</p>
+        <div className="samples">
+          {SAMPLE_IDS.map((id) => (
+            <button
+              key={id}
+              onClick={() => sampleFile(id).then((file) => openPhoto(file, true), report)}
+            >
+              <img
+                src={`samples/${id}.webp`}
+                alt={`${SAMPLES[id].title} sample`}
+                width={240}
+                height={160}
+              />
+            </button>
+          ))}
+        </div>
+        <p className="muted">
+          CC0 photos by{' '}
+          {new Intl.ListFormat('en-GB').format(SAMPLE_IDS.map((id) => SAMPLES[id].credit))}
+        </p>
+      </div>
+    </main>
+  );
+}

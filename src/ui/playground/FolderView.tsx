@@ -1,0 +1,108 @@
+import { proxy } from 'comlink';
+import type { ReactNode } from 'react';
+import { toCsv } from '../../experiment/csv.ts';
+import type { Evaluation, Row } from '../../experiment/evaluate.ts';
+import type { Experiment } from '../../experiment/experiment.ts';
+import { psnrText, ssimText } from '../../metrics/format.ts';
+import { usePlayground } from '../../state/playground.ts';
+import { saveAs } from '../../state/save.ts';
+import { cancellable } from '../../state/studio.ts';
+import type { FolderResult } from '../../worker/measuring.ts';
+import { useTask } from '../parts/useTask.ts';
+import { pickFolder } from '../shell/Intake.tsx';
+
+function Figures({ name, row }: { name: string; row: Omit<Row, 'name'> }): ReactNode {
+  return (
+    <tr>
+      <th scope="row">{name}</th>
+      <td>{psnrText(row.noisyPsnr)}</td>
+      <td>{ssimText(row.noisySsim)}</td>
+      <td>{psnrText(row.psnr)}</td>
+      <td>{ssimText(row.ssim)}</td>
+    </tr>
+  );
+}
+
+function Table({ model, evaluation }: { model: string; evaluation: Evaluation }): ReactNode {
+  return (
+    <section className="card stack" aria-label={model}>
+      <h2>{model}</h2>
+      <table>
+        <thead>
+          <tr>
+            {['Picture', 'Noisy PSNR', 'Noisy SSIM', 'PSNR', 'SSIM'].map((heading) => (
+              <th key={heading} scope="col">
+                {heading}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {evaluation.rows.map((row) => (
+            <Figures key={row.name} name={row.name} row={row} />
+          ))}
+        </tbody>
+        <tfoot>
+          <Figures name="Mean" row={evaluation} />
+        </tfoot>
+      </table>
+    </section>
+  );
+}
+
+function Results({
+  files,
+  id,
+  experiment,
+}: {
+  files: Map<string, File>;
+  id: number;
+  experiment: Experiment;
+}): ReactNode {
+  const { value = 0, error } = useTask<FolderResult | number>(
+    JSON.stringify([id, experiment]),
+    (publish, signal) =>
+      cancellable(
+        signal,
+        (api) => api.measuring.folder(files, experiment, proxy(publish)),
+        (api) => api.measuring.cancel(),
+      ),
+    300,
+  );
+  if (error)
+    return (
+      <p className="danger" role="alert">
+        {error}
+      </p>
+    );
+  if (typeof value === 'number') return <progress aria-label="Measuring" value={value} />;
+  const save = (): void =>
+    saveAs(new Blob([toCsv(value.evaluations)], { type: 'text/csv' }), 'degrain-eval.csv');
+  return (
+    <>
+      <div className="row">
+        <p className="grow muted">
+          {value.pairs
+            ? 'The folder has its own noisy pictures, so no noise was added.'
+            : 'Each picture takes the next seed.'}
+        </p>
+        <button onClick={save}>Save as CSV</button>
+      </div>
+      {value.evaluations.map(([model, evaluation]) => (
+        <Table key={model} model={model} evaluation={evaluation} />
+      ))}
+    </>
+  );
+}
+
+export function FolderView({ experiment }: { experiment: Experiment }): ReactNode {
+  const folder = usePlayground((state) => state.folder);
+  return (
+    <div className="scroller stack">
+      <div className="row">
+        <button onClick={pickFolder}>Choose a folder</button>
+      </div>
+      {folder && <Results {...folder} experiment={experiment} />}
+    </div>
+  );
+}

@@ -1,0 +1,53 @@
+import { proxy } from 'comlink';
+import type { ReactNode } from 'react';
+import type { Experiment } from '../../experiment/experiment.ts';
+import { SWEEP_LEVELS, TOLD_LEVELS, type Sweep } from '../../experiment/sweep.ts';
+import { cancellable } from '../../state/studio.ts';
+import { useTask } from '../parts/useTask.ts';
+import { Plot } from './Plot.tsx';
+
+const EMPTY: Sweep = { byLevel: {}, byTold: {} };
+
+export function SweepView({
+  experiment,
+  subjectId,
+}: {
+  experiment: Experiment;
+  subjectId: number;
+}): ReactNode {
+  const {
+    value = EMPTY,
+    error,
+    done,
+  } = useTask<Sweep>(
+    JSON.stringify([subjectId, experiment]),
+    (publish, signal) =>
+      cancellable(
+        signal,
+        (api) => api.playground.sweep(experiment, proxy(publish)),
+        (api) => api.playground.stopSweep(),
+      ),
+    200,
+  );
+  return (
+    <div className="scroller stack" aria-busy={!done}>
+      {error && (
+        <p className="danger" role="alert">
+          {error}
+        </p>
+      )}
+      <Plot
+        title="PSNR as the noise grows"
+        across="True σ"
+        levels={SWEEP_LEVELS}
+        lines={value.byLevel}
+      />
+      <Plot
+        title={`Telling DeamNet the wrong σ, when it is ${experiment.sigma}`}
+        across="Given σ"
+        levels={TOLD_LEVELS}
+        lines={value.byTold}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,95 @@
+import { Boxes, CircleCheck, Cpu, MonitorDown, RefreshCw, Settings } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useBatch } from '../../state/batch.ts';
+import { applyUpdate, useOffline } from '../../state/offline.ts';
+import { usePhoto } from '../../state/photo.ts';
+import { useRoute, type Screen } from '../../state/route.ts';
+import { useStudio } from '../../state/studio.ts';
+import { isBusy } from '../../state/unsaved.ts';
+import { backendName } from '../parts/text.ts';
+
+function OfflineBadge(): ReactNode {
+  const { stored, trouble } = useOffline();
+  if (stored === undefined) return null;
+  if (stored < 1)
+    return (
+      <span>
+        {trouble
+          ? `Not yet offline: ${trouble}`
+          : `Saving for offline, ${Math.floor(stored * 100)}%`}
+      </span>
+    );
+  return (
+    <span>
+      <CircleCheck size={14} /> Ready offline
+    </span>
+  );
+}
+
+function UpdateButton(): ReactNode {
+  const [photo, batch] = [usePhoto(), useBatch()];
+  const busy = isBusy(photo, batch);
+  return (
+    <button
+      onClick={applyUpdate}
+      disabled={busy}
+      title={busy ? 'Available when the current job is done' : 'A new version is ready'}
+    >
+      <RefreshCw size={15} /> Update
+    </button>
+  );
+}
+
+export function Header(): ReactNode {
+  const screen = useRoute((state) => state.screen);
+  const backend = useStudio((state) => state.backend);
+  const batched = useBatch((state) => state.items.length);
+  const { update, install } = useOffline();
+  const link = (to: Screen, label: string): ReactNode => (
+    <a href={`#/${to}`} aria-current={screen === to ? 'page' : undefined}>
+      {label}
+    </a>
+  );
+  return (
+    <header className="header">
+      <h1 className="brand">
+        <img src="icons/icon.svg" alt="" width={26} height={26} /> Degrain
+      </h1>
+      <nav aria-label="Screens">
+        {link('photo', 'Photo')}
+        {batched > 0 && link('batch', `Batch (${batched})`)}
+        {link('playground', 'Playground')}
+      </nav>
+      <div className="row muted badges">
+        <OfflineBadge />
+        {backend && (
+          <span title={backend.detail} data-testid="backend">
+            <Cpu size={14} /> {backendName(backend)}
+          </span>
+        )}
+      </div>
+      <div className="row tools">
+        {update && <UpdateButton />}
+        {install && (
+          <button
+            onClick={() =>
+              install.prompt().finally(() => useOffline.setState({ install: undefined }))
+            }
+          >
+            <MonitorDown size={15} /> Install
+          </button>
+        )}
+        <button className="quiet" onClick={() => useRoute.setState({ dialog: 'models' })}>
+          <Boxes size={17} /> Models
+        </button>
+        <button
+          className="quiet"
+          aria-label="Settings"
+          onClick={() => useRoute.setState({ dialog: 'settings' })}
+        >
+          <Settings size={17} />
+        </button>
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,158 @@
+/** Draws part of a picture at the screen's size. Its cost follows the screen, not the picture. */
+import { applyStrength, FULL, type Amounts } from '../denoise/strength.ts';
+import { GRID, type DisplayTable } from '../image/display.ts';
+import {
+  clamp,
+  colourBands,
+  hasAlpha,
+  storage,
+  type Raster,
+  type Rect,
+  type Samples,
+  type Size,
+} from '../image/raster.ts';
+import { coloursOf, type Scale } from './scales.ts';
+
+export interface Layer {
+  raster: Raster;
+  /** What strength mixes the raster with. */
+  original?: Raster;
+  table?: DisplayTable | undefined;
+  /** For a map: how its values become colours. */
+  scale?: Scale;
+  /** Picture pixels along a side for each of the raster's. */
+  cell?: number;
+}
+
+export interface Frame extends Size {
+  /** In the picture's pixels. */
+  rect: Rect;
+  amounts?: Amounts | undefined;
+}
+
+/** Points averaged along each side of a screen pixel, when zoomed out. */
+const MOST_TAPS = 3;
+
+function sample(raster: Raster, { rect, width, height }: Frame, cell: number): Raster {
+  const { data: from, bands } = raster;
+  const taps = clamp(Math.ceil(rect.width / width / cell - 0.01), 1, MOST_TAPS);
+  const offsets = (
+    start: number,
+    extent: number,
+    count: number,
+    length: number,
+    step: number,
+  ): Int32Array =>
+    Int32Array.from(
+      { length: count * taps },
+      (_, i) =>
+        clamp(Math.floor((start + ((i + 0.5) * extent) / (count * taps)) / cell), 0, length - 1) *
+        step,
+    );
+  const columns = offsets(rect.x, rect.width, width, raster.width, bands);
+  const rows = offsets(rect.y, rect.height, height, raster.height, raster.width * bands);
+  const data = new (from.constructor as new (length: number) => Samples)(width * height * bands);
+  const { half } = storage(raster);
+  const [alpha, colour] = [hasAlpha(raster), colourBands(raster) === 3];
+  for (let y = 0, to = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) {
+      // prettier-ignore
+      let red = 0, green = 0, blue = 0, total = 0;
+      for (let v = y * taps; v < (y + 1) * taps; v++) {
+        for (let u = x * taps; u < (x + 1) * taps; u++) {
+          const at = rows[v]! + columns[u]!;
+          // Weighted by alpha, so that hidden colour makes no fringe.
+          const weight = alpha ? from[at + bands - 1]! : 1;
+          total += weight;
+          red += weight * from[at]!;
+          if (!colour) continue;
+          green += weight * from[at + 1]!;
+          blue += weight * from[at + 2]!;
+        }
+      }
+      const share = total && 1 / total;
+      data[to++] = red * share + half;
+      if (colour) {
+        data[to++] = green * share + half;
+        data[to++] = blue * share + half;
+      }
+      if (alpha) data[to++] = total / (taps * taps) + half;
+    }
+  }
+  return { width, height, bands, white: raster.white, data };
+}
+
+/** Trilinear look-up of one colour, written to `rgba` at `to`. */
+function lookUp(
+  table: Uint16Array,
+  red: number,
+  green: number,
+  blue: number,
+  rgba: Uint8ClampedArray,
+  to: number,
+): void {
+  const r = Math.sqrt(clamp(red, 0, 0.999999)) * (GRID - 1);
+  const g = Math.sqrt(clamp(green, 0, 0.999999)) * (GRID - 1);
+  const b = Math.sqrt(clamp(blue, 0, 0.999999)) * (GRID - 1);
+  const [rowStep, planeStep] = [3 * GRID, 3 * GRID * GRID];
+  const corner = (r | 0) * planeStep + (g | 0) * rowStep + (b | 0) * 3;
+  const [fr, fg, fb] = [r - (r | 0), g - (g | 0), b - (b | 0)];
+  for (let c = 0; c < 3; c++) {
+    let value = 0;
+    for (let side = 0; side < 2; side++) {
+      const at = corner + c + side * planeStep;
+      const near = table[at]! + fb * (table[at + 3]! - table[at]!);
+      const far = table[at + rowStep]! + fb * (table[at + rowStep + 3]! - table[at + rowStep]!);
+      value += (side ? fr : 1 - fr) * (near + fg * (far - near));
+    }
+    rgba[to + c] = value / 257;
+  }
+}
+
+function colourise({ data }: Raster, scale: Scale, rgba: Uint8ClampedArray): void {
+  const colours = coloursOf(scale.palette);
+  for (let i = 0; i < data.length; i++) {
+    const at =
+      3 *
+      Math.round(
+        255 * clamp((data[i]! * scale.factor - scale.low) / (scale.high - scale.low), 0, 1),
+      );
+    for (let c = 0; c < 3; c++) rgba[4 * i + c] = colours[at + c]!;
+  }
+}
+
+/** RGBA, in the table's colour space or else in sRGB. */
+export function render(layer: Layer, frame: Frame): Uint8ClampedArray<ArrayBuffer> {
+  const { original, table, scale, cell = 1 } = layer;
+  const { amounts = FULL } = frame;
+  let small = sample(layer.raster, frame, cell);
+  if (original && Object.values(amounts).some((amount) => amount < 100)) {
+    small = applyStrength(sample(original, frame, cell), small, amounts);
+  }
+  const rgba = new Uint8ClampedArray(4 * frame.width * frame.height).fill(255);
+  if (scale) {
+    colourise(small, scale, rgba);
+    return rgba;
+  }
+  const { data, bands, white } = small;
+  const step = colourBands(small) === 3 ? 1 : 0;
+  const [alpha, toBytes] = [hasAlpha(small), 255 / white];
+  for (let from = 0, to = 0; to < rgba.length; from += bands, to += 4) {
+    if (table) {
+      lookUp(
+        table.colours,
+        data[from]! / white,
+        data[from + step]! / white,
+        data[from + 2 * step]! / white,
+        rgba,
+        to,
+      );
+    } else {
+      rgba[to] = data[from]! * toBytes;
+      rgba[to + 1] = data[from + step]! * toBytes;
+      rgba[to + 2] = data[from + 2 * step]! * toBytes;
+    }
+    if (alpha) rgba[to + 3] = data[from + bands - 1]! * toBytes;
+  }
+  return rgba;
+}

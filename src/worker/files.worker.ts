@@ -1,0 +1,63 @@
+/** Reads and writes files, so that the viewer stays live meanwhile. Pixels are handed over, not kept. */
+import { transfer } from 'comlink';
+import heifUrl from 'libheif-js/libheif-wasm/libheif.wasm?url';
+import avifUrl from 'wasm-vips/vips-heif.wasm?url';
+import vipsUrl from 'wasm-vips/vips.wasm?url';
+import scriptUrl from '../../node_modules/wasm-vips/lib/vips-es6.js?url';
+import { messageOf, naming } from '../errors.ts';
+import { displayTable, type DisplaySpace, type DisplayTable } from '../image/display.ts';
+import { checkFileSize, type SaveOptions } from '../image/formats.ts';
+import type { Picture } from '../image/picture.ts';
+import { colourBands, type Raster } from '../image/raster.ts';
+import { readPicture } from '../image/read.ts';
+import { startVips, type Codecs } from '../image/vips.ts';
+import { throughJpeg, writePicture } from '../image/write.ts';
+import { fetchBytes } from './assets.ts';
+import { serve } from './link.ts';
+
+export interface Opened extends Picture {
+  table: DisplayTable | undefined;
+}
+
+// Unbundled, because libvips starts its threads from its own script.
+const codecs: Promise<Codecs> = import(/* @vite-ignore */ scriptUrl).then(
+  async ({ default: start }) => ({
+    vips: await startVips(start, {
+      mainScriptUrlOrBlob: scriptUrl,
+      locateFile: (name) => (name.includes('heif') ? avifUrl : vipsUrl),
+    }),
+    heifBinary: () => fetchBytes(heifUrl),
+  }),
+);
+codecs.catch((error) =>
+  reportError(new Error(`the picture codecs could not be loaded: ${messageOf(error)}`)),
+);
+
+const api = {
+  async read(file: File, name: string, space: DisplaySpace): Promise<Opened> {
+    const bytes = await naming(name, () => {
+      checkFileSize(file.size);
+      return file.arrayBuffer();
+    });
+    const picture = await readPicture(await codecs, new Uint8Array(bytes), name);
+    const { raster, metadata, facts } = picture;
+    let table;
+    try {
+      table =
+        metadata.icc &&
+        displayTable((await codecs).vips, metadata.icc, colourBands(raster) === 1, space);
+    } catch {
+      facts.notices.push('Its colour profile is unusable, so it is shown as sRGB.');
+    }
+    return transfer({ ...picture, table }, [raster.data.buffer]);
+  },
+
+  write: async (picture: Picture, options: SaveOptions): Promise<Blob> =>
+    new Blob([writePicture((await codecs).vips, picture, options)]),
+
+  compress: async (raster: Raster, quality: number): Promise<Raster> =>
+    throughJpeg((await codecs).vips, raster, quality),
+};
+
+export type FilesApi = typeof api;
+serve(api);

@@ -1,0 +1,89 @@
+/** The browser's own WebGPU kernels, in Node. Unlike Chromium's software adapter, Mesa's has fp16. */
+import { readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { Sessions } from '../../src/denoise/sessions.ts';
+import { madeUpWeights } from '../../src/experiment/benchmark.ts';
+
+/** Set this to a Vulkan driver's manifest. CI does. */
+export const hasVulkan = Boolean(process.env['VK_DRIVER_FILES']);
+
+const KINDS = [
+  ['Conv', /mm_read/],
+  ['Transpose', /x_indices = perm|tile_rows/],
+] as const;
+
+export interface Dawn {
+  sessions: Sessions;
+  /** Since it was last emptied: each kernel's kind, and each "compile", "upload" and "readback". */
+  log: string[];
+}
+
+export async function startDawn(models: string): Promise<Dawn> {
+  const { create, globals } = await import('webgpu');
+  Object.assign(globalThis, globals);
+  Object.defineProperty(globalThis, 'navigator', { value: { gpu: create([]) } });
+
+  const log: string[] = [];
+  const { writeBuffer } = GPUQueue.prototype;
+  const { setPipeline } = GPUComputePassEncoder.prototype;
+  const { mapAsync, getMappedRange } = GPUBuffer.prototype;
+  // Dawn's binding refuses shared memory, which the runtime's heap is.
+  GPUQueue.prototype.writeBuffer = function (buffer, at, data, start = 0, size) {
+    const view = ArrayBuffer.isView(data) ? (data as Uint8Array) : new Uint8Array(data);
+    if (!(buffer.usage & GPUBufferUsage.UNIFORM)) log.push('upload');
+    return writeBuffer.call(this, buffer, at, view.slice(start, size && start + size));
+  };
+  GPUBuffer.prototype.getMappedRange = function (...range) {
+    if (!(this.usage & GPUBufferUsage.MAP_READ)) log.push('upload');
+    return getMappedRange.apply(this, range);
+  };
+  GPUBuffer.prototype.mapAsync = function (...range) {
+    log.push('readback');
+    return mapAsync.apply(this, range);
+  };
+  // The runtime labels nothing, so kernels are told by their source.
+  const kinds = new WeakMap<object, string>();
+  const { createShaderModule, createComputePipeline, createComputePipelineAsync } =
+    GPUDevice.prototype;
+  GPUDevice.prototype.createShaderModule = function (descriptor) {
+    const module = createShaderModule.call(this, descriptor);
+    log.push('compile');
+    kinds.set(module, KINDS.find(([, pattern]) => pattern.test(descriptor.code))?.[0] ?? 'other');
+    return module;
+  };
+  const noted = (
+    pipeline: GPUComputePipeline,
+    { compute }: GPUComputePipelineDescriptor,
+  ): GPUComputePipeline => {
+    kinds.set(pipeline, kinds.get(compute.module)!);
+    return pipeline;
+  };
+  GPUDevice.prototype.createComputePipeline = function (descriptor) {
+    return noted(createComputePipeline.call(this, descriptor), descriptor);
+  };
+  GPUDevice.prototype.createComputePipelineAsync = async function (descriptor) {
+    return noted(await createComputePipelineAsync.call(this, descriptor), descriptor);
+  };
+  GPUComputePassEncoder.prototype.setPipeline = function (pipeline) {
+    log.push(kinds.get(pipeline)!);
+    return setPipeline.call(this, pipeline);
+  };
+
+  const runtime = await import('onnxruntime-web/webgpu');
+  const { resolve } = createRequire(import.meta.url);
+  runtime.env.wasm.numThreads = 1;
+  runtime.env.wasm.wasmBinary = readFileSync(
+    resolve('onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm'),
+  );
+  runtime.env.wasm.wasmPaths = {
+    mjs: resolve('onnxruntime-web/ort-wasm-simd-threaded.asyncify.mjs'),
+  };
+  const file = (name: string): Promise<Uint8Array> => readFile(join(models, name));
+  const sessions = new Sessions(runtime, {
+    file,
+    weights: async (model) => (model.layout ? madeUpWeights(model) : file(model.weights)),
+  });
+  return { sessions, log };
+}

@@ -1,0 +1,71 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import react from '@vitejs/plugin-react';
+import { defaultClientConditions, defineConfig, type Plugin } from 'vite';
+import { VitePWA } from 'vite-plugin-pwa';
+import { ISOLATION, PAGE_POLICY } from './src/hosting/headers.ts';
+import type { AppFile } from './src/hosting/protocol.ts';
+
+/** The policy holds from the first visit, also on a host that sends no headers. */
+const policyInPage: Plugin = {
+  name: 'policy-in-page',
+  apply: 'build',
+  transformIndexHtml: () => [
+    {
+      tag: 'meta',
+      attrs: { 'http-equiv': 'Content-Security-Policy', content: PAGE_POLICY },
+    },
+  ],
+};
+
+const notices: Plugin = {
+  name: 'notices',
+  generateBundle() {
+    this.emitFile({
+      type: 'asset',
+      fileName: 'notices.txt',
+      source: readFileSync('THIRD_PARTY_NOTICES.md'),
+    });
+  },
+};
+
+function describe(url: string): AppFile {
+  const content = readFileSync(`dist/${url}`);
+  return {
+    url,
+    integrity: `sha256-${createHash('sha256').update(content).digest('base64')}`,
+    bytes: content.length,
+    shell: /^(index\.html|assets\/index-|icons\/icon\.svg|samples\/.*\.webp)/.test(url),
+  };
+}
+
+export default defineConfig({
+  base: './',
+  plugins: [
+    react(),
+    policyInPage,
+    notices,
+    VitePWA({
+      strategies: 'injectManifest',
+      srcDir: 'src/hosting/service-worker',
+      filename: 'service-worker.ts',
+      injectRegister: false,
+      manifest: false,
+      injectManifest: {
+        rollupFormat: 'iife',
+        globPatterns: ['**/*'],
+        maximumFileSizeToCacheInBytes: 1e8,
+        manifestTransforms: [
+          (entries) => ({
+            manifest: entries.map(({ url, size }) => ({ ...describe(url), size, revision: null })),
+          }),
+        ],
+      },
+    }),
+  ],
+  // Leaves the runtime's WASM loader out of the bundle: its threads need it as a file.
+  resolve: { conditions: ['onnxruntime-web-use-extern-wasm', ...defaultClientConditions] },
+  worker: { format: 'es' },
+  build: { assetsInlineLimit: 0, target: 'es2023' },
+  server: { headers: ISOLATION },
+});
