@@ -86,8 +86,9 @@ def export(checkpoints: Path, folder: Path) -> None:
         "paper-deamnet-colour": PaperDeamNet(3, folded=True),
     }
     plain = PaperDeamNet(3, folded=False)
+    trained = [name for name in MODELS if (checkpoints / f"{name}.pt").exists()]
     catalogue = {
-        "models": [export_model(name, checkpoints, folder) for name in MODELS],
+        "models": [export_model(name, checkpoints, folder) for name in trained],
         "architectures": [export_architecture(*item, folder) for item in papers.items()],
         "baseline": export_architecture("plain-deamnet-colour", plain, folder, "denoise"),
     }

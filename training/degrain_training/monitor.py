@@ -21,13 +21,13 @@ class Monitor:
     def __init__(self, folder: Path, noise: Noise) -> None:
         self.sets: dict[str, list[Batch]] = {}
         generator = torch.Generator().manual_seed(0)
-        for picture in read_folder(folder / "cbsd68")[::8]:
+        for picture in read_folder(folder, "cbsd68")[::8]:
             clean = tensor(to_float(picture))
             sigma = torch.full_like(clean[:, :1], 25 / 255)
             noisy = clean + sigma * torch.randn(clean.shape, generator=generator)
             self.add("σ25", Batch(noisy.clamp(0, 1) if noise == "photo" else noisy, clean, sigma))
         for name in ("cc15", "sidd-scene7") if noise == "photo" else ():
-            halves = (read_folder(folder / name / half)[::2] for half in ("noisy", "gt"))
+            halves = (read_folder(folder / name, half)[::2] for half in ("noisy", "gt"))
             for pair in zip(*halves, strict=True):
                 self.add(name, Batch(*map(tensor, measured(*map(to_float, pair)))))
 

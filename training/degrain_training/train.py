@@ -129,7 +129,8 @@ def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
         checkpoint.optimiser = optimiser.state()
         if int(run.progress * 10) > tenth and (run.minutes > 10 or run.progress >= 1):
             scores = monitor.report(network, device) if monitor else f"loss {loss.item():.3f}"
-            print(f"{run.minutes_done:5.1f} min  step {checkpoint.steps}  {scores}", flush=True)
+            place = f"{run.minutes_done:5.1f} min  step {checkpoint.steps}"
+            print(f"{options.model}  {place}  {scores}", flush=True)
         if run.progress >= 1:
             checkpoint.run = checkpoint.optimiser = None
             yield checkpoint

@@ -8,7 +8,11 @@ from PIL import Image
 from degrain_training.checkpoint import Checkpoint
 from degrain_training.data.batches import Batches
 from degrain_training.export import export_model
+from degrain_training.graphs import graphs_of
+from degrain_training.job import run_job
 from degrain_training.models import MODELS
+from degrain_training.onnx_files import measure
+from degrain_training.pack import pack
 from degrain_training.train import parse, train, training_steps
 
 
@@ -58,3 +62,16 @@ def test_sigma_maps_tell_the_level_of_the_noise(noise, data):
     actual, told = ((x.square().mean((1, 2, 3))).sqrt() for x in (noisy - clean, sigma))
     assert (actual - told).abs().median() < 0.5 / 255
     assert (actual <= 1.1 * told + 0.3 / 255).all()
+
+
+def test_the_gpu_job_trains_the_best_tier_from_packed_data(data, tmp_path):
+    (part,) = pack(data, tmp_path / "packed", megabytes=1)
+    tiny = f"--data {part.parent} --steps 2 --batch 1 --side 32 --workers 1".split()
+    run_job("best", tmp_path / "out", tiny)
+    saved = sorted((tmp_path / "out").iterdir())
+    assert [path.stem for path in saved] == ["deamnet-best", "vdn-best", "vdn-photo-best"]
+    for path in saved:
+        assert Checkpoint.load(path).steps == 2
+        assert path.stat().st_size < 16 * 2**20
+        network = MODELS[path.stem].build()
+        assert measure(network, graphs_of(network)["denoise"])["mac"] <= 300_000

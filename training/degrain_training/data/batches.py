@@ -59,9 +59,9 @@ def measured(noisy: Pixels, clean: Pixels) -> Example:
 class Batches:
     def __init__(self, folder: Path, noise: Noise, seed: int, grey_share: float) -> None:
         self.noise, self.seed, self.grey_share = noise, seed, grey_share
-        self.photos = Photos(folder / "clean")
+        self.photos = Photos(folder)
         if noise == "photo":
-            halves = (read_folder(folder / "sidd" / half) for half in ("noisy", "gt"))
+            halves = (read_folder(folder, f"sidd/{half}") for half in ("noisy", "gt"))
             self.pairs = [np.concatenate(pair, 2) for pair in zip(*halves, strict=True)]
 
     def scene(self, rng: Generator, side: int, grey: bool, zoom: float, drawn: float) -> Pixels:
@@ -69,7 +69,7 @@ class Batches:
         return to_grey(clean) if grey else clean
 
     def sharp_scene(self, rng: Generator, side: int, grey: bool, drawn: float) -> Pixels:
-        zoom = 1 if rng.random() < 0.7 else rng.uniform(0.55, 0.95)
+        zoom = 1 if rng.random() < 0.6 else rng.uniform(0.5, 0.95)
         return self.scene(rng, side, grey, zoom, drawn)
 
     def gaussian(self, rng: Generator, side: int, grey: bool) -> Example:
@@ -107,7 +107,7 @@ class Batches:
         return noisy, clean, sigma
 
     def untouched(self, rng: Generator, side: int, grey: bool) -> Example:
-        clean = to_float(to_bytes(self.sharp_scene(rng, side, grey, 0.35)))
+        clean = to_float(to_bytes(self.sharp_scene(rng, side, grey, 0.25)))
         return measured(clean, clean)
 
     def example(self, rng: Generator, side: int) -> Example:
@@ -115,7 +115,7 @@ class Batches:
         if self.noise == "gaussian":
             return self.gaussian(rng, side, grey)
         sources = (self.phone, self.camera, self.clipped, self.untouched)
-        return sources[rng.choice(4, p=(0.24, 0.47, 0.2, 0.09))](rng, side, grey)
+        return sources[rng.choice(4, p=(0.23, 0.4, 0.24, 0.13))](rng, side, grey)
 
     def batch(self, number: int, count: int, side: int) -> Batch:
         rng = np.random.default_rng((self.seed, number))

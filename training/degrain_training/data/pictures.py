@@ -13,11 +13,17 @@ type Bytes = NDArray[np.uint8]
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 
-def read_folder(folder: Path) -> list[Bytes]:
-    paths = sorted(p for p in folder.rglob("*") if p.suffix in {".png", ".jpg", ".webp"})
+def picture_paths(root: Path, folder: str) -> list[Path]:
+    """The pictures in or below every folder of this name, at any depth below `root`."""
+    found = root.glob(f"**/{folder}/**/*")
+    paths = sorted(path for path in found if path.suffix in {".png", ".jpg", ".webp"})
     if not paths:
-        raise SystemExit(f"No pictures in {folder}. See docs/training.md for the layout.")
-    return [np.asarray(Image.open(path).convert("RGB")) for path in paths]
+        raise SystemExit(f"{root} has no pictures in {folder}/. See docs/training.md.")
+    return paths
+
+
+def read_folder(root: Path, folder: str) -> list[Bytes]:
+    return [np.asarray(Image.open(path).convert("RGB")) for path in picture_paths(root, folder)]
 
 
 def to_float(picture: Bytes | Image.Image) -> Pixels:
@@ -49,19 +55,21 @@ def cut(rng: Generator, picture: Bytes, side: int) -> Bytes:
 
 
 class Photos:
-    def __init__(self, folder: Path) -> None:
-        self.pictures = read_folder(folder)
+    def __init__(self, root: Path) -> None:
+        self.pictures = read_folder(root, "clean")
         sides = np.sqrt([picture.size for picture in self.pictures])
         self.shares = np.cumsum(sides / sides.sum())[:-1]
 
+    def pick(self, rng: Generator) -> Bytes:
+        return self.pictures[np.searchsorted(self.shares, rng.random())]
+
     def patch(self, rng: Generator, side: int, zoom: float) -> Pixels:
         """A zoom above 1 looks like a camera's own pixels; below 1, like a web picture."""
-        picture = self.pictures[np.searchsorted(self.shares, rng.random())]
-        span = min(round(side / zoom), *picture.shape[:2])
-        # Flat sky teaches little, so take the busier of two crops some of the time.
-        crops = [cut(rng, picture, span) for _ in range(rng.integers(1, 3))]
-        crop = max(crops, key=lambda c: np.diff(c[::4, ::2, 1].astype(np.float32)).std())
-        if span == side:
+        # Fine texture is easily mistaken for noise, so take the busiest of a few crops.
+        pictures = [self.pick(rng) for _ in range(rng.integers(1, 3 if zoom > 1 else 5))]
+        crops = [cut(rng, p, min(round(side / zoom), *p.shape[:2])) for p in pictures]
+        crop = max(crops, key=lambda c: np.sqrt(abs(np.diff(c[::4, :, 1].astype(np.int16)))).mean())
+        if len(crop) == side:
             pixels = to_float(crop)
         else:
             planes = (Image.fromarray(plane) for plane in to_float(crop))

@@ -80,5 +80,6 @@ class PaperVdn(nn.Module):
         return noisy - self.DNet(noisy)[:, :3]
 
     def snet(self, noisy: Tensor) -> tuple[Tensor, Tensor]:
-        logs = self.SNet(noisy).clamp(*LOG_RANGE)
+        # `clamp` would export casts from float64, which WebGPU has no kernel for.
+        logs = F.hardtanh(self.SNet(noisy), *LOG_RANGE)
         return logs[:, :3], logs[:, 3:]
