@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
 import { defaultClientConditions, defineConfig, type Plugin } from 'vite';
 import { VitePWA } from 'vite-plugin-pwa';
@@ -18,13 +18,20 @@ const policyInPage: Plugin = {
   ],
 };
 
+/** The notices, then the licence files of the packages that their table names. */
 const notices: Plugin = {
   name: 'notices',
   generateBundle() {
+    const page = readFileSync('THIRD_PARTY_NOTICES.md', 'utf8');
+    const licences = [...page.matchAll(/(?<=^\|.*`)[a-z][\w-]+(?=`)/gm)].flatMap(([name]) =>
+      readdirSync(`node_modules/${name}`)
+        .filter((file) => /^(licen[cs]e|third-party)/i.test(file))
+        .map((file) => `# ${name}\n\n${readFileSync(`node_modules/${name}/${file}`, 'utf8')}`),
+    );
     this.emitFile({
       type: 'asset',
       fileName: 'notices.txt',
-      source: readFileSync('THIRD_PARTY_NOTICES.md'),
+      source: [page, ...licences].join('\n\n'),
     });
   },
 };

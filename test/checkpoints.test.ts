@@ -143,7 +143,7 @@ describe('downloading', async () => {
   afterAll(() => void server.close());
   // What `git hash-object` gives for "hello\n".
   const blob = 'ce013625030ba8dba906f756967f9e9ca394464a';
-  const get = (path: string, onProgress = (_: number) => {}) =>
+  const get = (path: string, onProgress: (bytes: number) => unknown = () => {}) =>
     download(
       { url: `http://127.0.0.1:${(server.address() as any).port}/${path}`, blob },
       onProgress,

@@ -65,6 +65,12 @@ describe('round trips', () => {
     }
   });
 
+  test('a picture that is handed over in several strips is exact', async () => {
+    const raster = scene(3001, 1900);
+    const read = (await decode(await encode(raster, { format: 'tiff' }))).raster;
+    expect(largestDifference(read.data, raster.data)).toBe(0);
+  });
+
   test('JPEG puts transparency on white, and says so first', async () => {
     const raster = { ...scene(16, 16, { bands: 4 }), data: new Uint8Array(16 * 16 * 4) };
     const picture = await decode(await encode(raster));

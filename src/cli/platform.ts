@@ -42,7 +42,7 @@ function readWithin(path: string, check: (bytes: number) => void): Promise<Uint8
 
 export async function openPicture(path: string): Promise<Picture> {
   const bytes = await readWithin(path, checkFileSize);
-  return readPicture(await codecs(), bytes, path);
+  return naming(path, async () => readPicture(await codecs(), bytes));
 }
 
 async function startRuntime(choice: BackendChoice, files: ModelFiles): Promise<Sessions> {

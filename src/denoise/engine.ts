@@ -28,7 +28,7 @@ export const MODE_NAMES: Record<Mode, string> = {
 };
 
 const TENSOR_BYTES = 256e6;
-const SIDES = { least: 256, cpu: 1024, gpu: 2048 };
+const SIDES = { least: 256, cpu: 1152, gpu: 2048 };
 /** Far under the two seconds after which Windows resets a GPU. */
 const GPU_TILE_SECONDS = 0.5;
 const OUT_OF_MEMORY =

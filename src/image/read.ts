@@ -1,4 +1,4 @@
-import { messageOf, naming, Refusal } from '../errors.ts';
+import { messageOf, Refusal } from '../errors.ts';
 import { FURTHER_FRAMES, readContainer } from './container.ts';
 import { decode } from './decode.ts';
 import type { InputFormat } from './formats.ts';
@@ -55,10 +55,8 @@ function explain(error: unknown, format: InputFormat): Refusal {
   return new Refusal(`the ${kind} data is truncated, corrupt or of an unknown kind (${detail}).`);
 }
 
-/** Reads a picture, or refuses with a message that names the file and the cause. */
-export function readPicture(codecs: Codecs, bytes: Uint8Array, name: string): Promise<Picture> {
-  return naming(name, () => {
-    const format = sniff(bytes);
-    return read(codecs, bytes, format).catch((error) => Promise.reject(explain(error, format)));
-  });
+/** Reads a picture, or refuses with a message that names the cause. */
+export async function readPicture(codecs: Codecs, bytes: Uint8Array): Promise<Picture> {
+  const format = sniff(bytes);
+  return read(codecs, bytes, format).catch((error) => Promise.reject(explain(error, format)));
 }

@@ -48,6 +48,8 @@ export function scoped<T>(vips: VipsModule, task: () => T): T {
   }
 }
 
+const STRIP_SAMPLES = 8e6;
+
 export function toImage(vips: VipsModule, raster: Raster): VipsImage {
   const { data, width, height, bands } = raster;
   const grey = colourBands(raster) === 1;
@@ -57,7 +59,21 @@ export function toImage(vips: VipsModule, raster: Raster): VipsImage {
       : data instanceof Float32Array
         ? (['float', grey ? 'b-w' : 'scrgb'] as const)
         : (['uchar', grey ? 'b-w' : 'srgb'] as const);
-  return vips.Image.newFromMemory(data, width, height, bands, vips.BandFormat[format]).copy({
-    interpretation,
+  // In strips, because wasm-vips holds two copies of whatever it is handed while it takes it.
+  const rows = Math.ceil(STRIP_SAMPLES / (width * bands));
+  const strips = Array.from({ length: Math.ceil(height / rows) }, (_, i) => {
+    const strip = data.subarray(i * rows * width * bands, (i + 1) * rows * width * bands);
+    return vips.Image.newFromMemory(
+      strip,
+      width,
+      strip.length / width / bands,
+      bands,
+      vips.BandFormat[format],
+    );
   });
+  const image =
+    strips.length === 1
+      ? strips[0]!
+      : vips.Image.arrayjoin(strips, { across: 1 }).crop(0, 0, width, height);
+  return image.copy({ interpretation });
 }

@@ -80,7 +80,7 @@ function encode(image: VipsImage, metadata: Metadata, plan: SavePlan, bits: numb
     case 'jpeg': {
       const { xmp, iptc, comments = [] } = metadata;
       const xmpBlock = xmp && utf8(`http://ns.adobe.com/xap/1.0/\0${xmp}`);
-      return jpegWithSegments(image.jpegsaveBuffer({ Q, optimize_coding: true, keep: 'icc' }), [
+      return jpegWithSegments(image.jpegsaveBuffer({ Q, keep: 'icc' }), [
         ...(exif ? [{ marker: MARKER.exifOrXmp, data: concat(utf8(EXIF_SIGNATURE), exif) }] : []),
         ...(xmpBlock ? [{ marker: MARKER.exifOrXmp, data: xmpBlock }] : []),
         ...(iptc?.length ? [{ marker: MARKER.iptc, data: asPhotoshopResource(iptc) }] : []),

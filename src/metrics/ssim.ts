@@ -38,7 +38,7 @@ function blurRuns(from: Float64Array, to: Float64Array, runs: number, length: nu
 }
 
 /** Blocks of this side, with their margin, stay in the processor's cache. */
-const BLOCK = 110;
+const BLOCK = 54;
 const plane = (): Float64Array => new Float64Array((BLOCK + SIDE) ** 2);
 const [meanA, meanB, squares, product, scratch] = [plane(), plane(), plane(), plane(), plane()];
 

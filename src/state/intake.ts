@@ -1,7 +1,7 @@
 /** Where dropped, pasted, picked and shared files go. */
 import { looksLikePicture } from '../image/formats.ts';
 import { addToBatch, type Entry } from './batch.ts';
-import { report, tell } from './messages.ts';
+import { dismissErrors, report, tell } from './messages.ts';
 import { addModel } from './models.ts';
 import { openPhoto } from './photo.ts';
 import { openFolder, openSubject } from './playground.ts';
@@ -54,6 +54,7 @@ async function isCheckpoint({ file }: Entry): Promise<boolean> {
 }
 
 export async function receive(all: Entry[]): Promise<void> {
+  dismissErrors();
   const inFolder = ({ path }: Entry): boolean => path.includes('/');
   const pictures: Entry[] = [];
   for (const entry of all) {

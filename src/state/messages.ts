@@ -15,6 +15,12 @@ export function dismiss(text: string): void {
   }));
 }
 
+export function dismissErrors(): void {
+  useMessages.setState(({ messages }) => ({
+    messages: messages.filter(({ kind }) => kind !== 'error'),
+  }));
+}
+
 export function tell(text: string, kind: Message['kind'] = 'notice'): void {
   dismiss(text);
   useMessages.setState(({ messages }) => ({ messages: [...messages.slice(-2), { kind, text }] }));

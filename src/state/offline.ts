@@ -63,7 +63,8 @@ function storeEverything(registration: ServiceWorkerRegistration): void {
   const timer = setTimeout(() => storeEverything(registration), RETRY_MS);
   ask(registration.active!, 'store', (answer) => {
     if (!('stored' in answer)) return;
-    set({ stored: answer.stored, trouble: answer.trouble });
+    if (answer.trouble || answer.stored !== useOffline.getState().stored)
+      set({ stored: answer.stored, trouble: answer.trouble });
     if (answer.stored === 1) clearTimeout(timer);
   });
 }

@@ -143,7 +143,7 @@ export async function denoise({ wait = false, confirmed = false } = {}): Promise
 }
 
 /** If the file can't be read, what was open stays open. */
-export async function openPhoto(file: File, isSample = false): Promise<void> {
+export async function openPhoto(file: File, isSample = false, isRestoring = false): Promise<void> {
   const signal = openings.next();
   set({ opening: { file, isSample } });
   try {
@@ -152,7 +152,7 @@ export async function openPhoto(file: File, isSample = false): Promise<void> {
     set({ photo, level: undefined, reference: undefined, scores: undefined });
     void denoise();
     mapNoise().catch(report);
-    go('photo');
+    if (!isRestoring) go('photo');
   } catch (error) {
     report(error);
   } finally {
@@ -210,7 +210,7 @@ useStudio.subscribe(({ generation }, before) => {
   const { opening, photo = opening, reference } = get();
   if (generation === before.generation || !photo) return;
   setJob({ state: 'working' });
-  openPhoto(photo.file, photo.isSample)
+  openPhoto(photo.file, photo.isSample, true)
     .then(() => reference && setReference(reference))
     .then(() =>
       opening && opening !== photo ? openPhoto(opening.file, opening.isSample) : undefined,

@@ -1,5 +1,6 @@
 /** The playground's settings, kept in the URL, and the picture or folder that it works on. */
 import { create } from 'zustand';
+import { Latest } from '../denoise/queue.ts';
 import type { Size } from '../image/raster.ts';
 import type { Entry } from './batch.ts';
 import { fromQuery, toQuery, type Setup } from './link.ts';
@@ -26,6 +27,7 @@ export const usePlayground = create<{
 }>(() => ({ setup: inUrl() }));
 const { getState: get, setState: set } = usePlayground;
 
+const openings = new Latest();
 let timer: ReturnType<typeof setTimeout>;
 
 /** Not at once: browsers limit how often the URL may change, and a slider would pass the limit. */
@@ -43,7 +45,9 @@ export function change(part: Partial<Setup>): void {
 }
 
 export async function openSubject(own?: File): Promise<void> {
+  const signal = openings.next();
   const file = own ?? (await sampleFile(get().setup.sample));
+  signal.throwIfAborted();
   const size = await studio((api) => api.playground.open(file));
   set({ subject: { ...size, own, id: (get().subject?.id ?? 0) + 1 } });
 }

@@ -1,7 +1,7 @@
 /** The studio's end of the files worker. */
 import { transfer, type Remote } from 'comlink';
 import { Queue } from '../denoise/queue.ts';
-import { naming } from '../errors.ts';
+import { messageOf, naming } from '../errors.ts';
 import type { DisplaySpace } from '../image/display.ts';
 import type { SaveOptions } from '../image/formats.ts';
 import type { Picture } from '../image/picture.ts';
@@ -28,25 +28,28 @@ export class Files {
 
   /** `use` runs a second time, on a new worker, if the first dies. */
   #call<T>(use: (api: Remote<FilesApi>) => Promise<T>, bytesOf: (result: T) => number): Promise<T> {
+    const attempt = (): Promise<T> => this.warm().call(use);
     return this.#queue.add(async () => {
-      const result = await this.warm()
-        .call(use)
-        .catch((error: unknown) =>
-          error instanceof WorkerStopped ? this.warm().call(use) : Promise.reject(error),
+      try {
+        const result = await attempt().catch((error: unknown) =>
+          error instanceof WorkerStopped ? attempt() : Promise.reject(error),
         );
-      if (bytesOf(result) > LARGE_BYTES) this.#link?.close();
-      return result;
+        if (bytesOf(result) > LARGE_BYTES) this.#link?.close();
+        return result;
+      } catch (error) {
+        // A WASM module that has trapped can't be trusted with the next file.
+        if (/memory|abort|unreachable|out of bounds/i.test(messageOf(error))) this.#link?.close();
+        throw error;
+      }
     });
   }
 
   read(file: File, name = file.name): Promise<Opened> {
-    return this.#call(
-      (api) => api.read(file, name, this.space),
-      ({ raster }) => raster.data.byteLength,
-    ).catch((error: unknown) =>
-      error instanceof WorkerStopped
-        ? naming(name, () => Promise.reject(error))
-        : Promise.reject(error),
+    return naming(name, () =>
+      this.#call(
+        (api) => api.read(file, this.space),
+        ({ raster }) => raster.data.byteLength,
+      ),
     );
   }
 

@@ -4,7 +4,7 @@ import heifUrl from 'libheif-js/libheif-wasm/libheif.wasm?url';
 import avifUrl from 'wasm-vips/vips-heif.wasm?url';
 import vipsUrl from 'wasm-vips/vips.wasm?url';
 import scriptUrl from '../../node_modules/wasm-vips/lib/vips-es6.js?url';
-import { messageOf, naming } from '../errors.ts';
+import { messageOf } from '../errors.ts';
 import { displayTable, type DisplaySpace, type DisplayTable } from '../image/display.ts';
 import { checkFileSize, type SaveOptions } from '../image/formats.ts';
 import type { Picture } from '../image/picture.ts';
@@ -34,12 +34,10 @@ codecs.catch((error) =>
 );
 
 const api = {
-  async read(file: File, name: string, space: DisplaySpace): Promise<Opened> {
-    const bytes = await naming(name, () => {
-      checkFileSize(file.size);
-      return file.arrayBuffer();
-    });
-    const picture = await readPicture(await codecs, new Uint8Array(bytes), name);
+  async read(file: File, space: DisplaySpace): Promise<Opened> {
+    checkFileSize(file.size);
+    const bytes = await file.arrayBuffer();
+    const picture = await readPicture(await codecs, new Uint8Array(bytes));
     const { raster, metadata, facts } = picture;
     let table;
     try {

@@ -2,6 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codecs } from '../../src/cli/platform.ts';
+import { naming } from '../../src/errors.ts';
 import type { SaveOptions } from '../../src/image/formats.ts';
 import { floatRaster, toIntegers, type Raster } from '../../src/image/raster.ts';
 import { readPicture } from '../../src/image/read.ts';
@@ -38,7 +39,7 @@ export const encode = async (raster: Raster, options: SaveOptions = {}) =>
   writePicture((await codecs()).vips, barePicture(raster), options);
 
 export const decode = async (bytes: Uint8Array, name = 'file') =>
-  readPicture(await codecs(), bytes, name);
+  naming(name, async () => readPicture(await codecs(), bytes));
 
 export function onDisk(bytes: Uint8Array | string, name: string, folder = scratch()) {
   writeFileSync(join(folder, name), bytes);

@@ -13,11 +13,27 @@ WINDOW = 7
 ERROR_FLOOR = (2.5 / 255) ** 2
 """Keeps patches that are already nearly perfect from taking the whole gradient."""
 VARIANCE_FLOOR = (0.3 / 255) ** 2
+TIGHTNESS = 0.005
+"""ε₀² as a share of a patch's error. The bound weighs a log error by 1 / (2 × this)."""
 STAGE_WEIGHTS = (0.05, 0.15, 0.1, 0.7)
 
 
 def patch_error(result: Tensor, clean: Tensor) -> Tensor:
     return (result - clean).square().mean((1, 2, 3), keepdim=True) + ERROR_FLOOR
+
+
+def invention(result: Tensor, noisy: Tensor, clean: Tensor) -> Tensor:
+    """Two faults that PSNR hardly sees but the eye does, on the scale of a log error.
+
+    One is a 2×2 pattern from DepthToSpace. The other is any mark on a flat picture, such as zero
+    padding leaves at its edges.
+    """
+    error = result - clean
+    phases = F.pixel_unshuffle(error, 2).mean((2, 3)).unflatten(1, (-1, 4))
+    pattern = phases.var(2).mean(1) / patch_error(result, clean).detach().flatten()
+    flat = (noisy == noisy[..., :1, :1]).flatten(1).all(1)
+    worst = ((255 * error).pow(4).mean((1, 2, 3)) + 0.1).log()
+    return (16 * pattern + 0.15 * flat * worst).mean()
 
 
 def staged_loss(results: list[Tensor], clean: Tensor) -> Tensor:
@@ -72,7 +88,7 @@ def variational_loss(
     value that maximises the bound.
     """
     mu, log_alpha, log_beta = outputs
-    epsilon2 = 0.005 * patch_error(mu, clean).detach()
+    epsilon2 = TIGHTNESS * patch_error(mu, clean).detach()
     return negative_bound(
         residual2=cells((noisy - mu).square()),
         error2=cells((mu - clean).square()),

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from functools import partial
 from io import BytesIO
 from itertools import accumulate
 from pathlib import Path
@@ -32,7 +33,7 @@ class Traced(nn.Module):
         super().__init__()
         self.network = network
         # Not the module itself, which would give its parameters a second name.
-        self.compute = compute.__call__
+        self.compute = partial(compute)
 
     def forward(self, x: Tensor) -> Tensor:
         return self.compute(x)

@@ -12,7 +12,8 @@ from torch.utils.data import DataLoader, Dataset
 
 from .checkpoint import Checkpoint, Run
 from .data.batches import Batch, Batches
-from .losses import staged_loss, variational_loss
+from .levels import Levels
+from .losses import TIGHTNESS, invention, staged_loss, variational_loss
 from .models import CHECKPOINTS, MODELS, Model
 from .monitor import Monitor
 from .networks.deamnet import DeamNet
@@ -71,8 +72,9 @@ def loss_of(network: DeamNet | Vdn, batch: Batch, precision: torch.dtype) -> Ten
     with torch.autocast(noisy.device.type, torch.bfloat16, precision == torch.bfloat16):
         outputs = network(noisy if isinstance(network, Vdn) else torch.cat([noisy, sigma], 1))
     if isinstance(network, Vdn):
-        return variational_loss(outputs, noisy, clean, sigma)
-    return staged_loss(outputs, clean)
+        bound = variational_loss(outputs, noisy, clean, sigma)
+        return bound + invention(outputs[0], noisy, clean) / (2 * TIGHTNESS)
+    return staged_loss(outputs, clean) + invention(outputs[-1], noisy, clean)
 
 
 def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
@@ -99,6 +101,8 @@ def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
         optimiser.restore(**checkpoint.optimiser)
 
     monitor = Monitor(options.monitor, model.noise) if options.monitor else None
+    needs_levels = model.noise == "photo" and isinstance(network, DeamNet)
+    levels = Levels(model.estimator, options.checkpoints, device) if needs_levels else None
     numbers = itertools.count(checkpoint.steps)
     loader = DataLoader(
         Numbered(model, options), None, sampler=numbers, num_workers=options.workers
@@ -107,11 +111,8 @@ def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
     wall, spent = time.monotonic(), clock()
     for batch in loader:
         batch = Batch(*(part.to(device, memory_format=torch.channels_last) for part in batch))
-        if model.noise == "photo" and isinstance(network, DeamNet):
-            # In use, σ is S-Net's estimate. Teach the network that it is only near the truth.
-            generator = torch.Generator().manual_seed(checkpoint.steps)
-            error = torch.randn(options.batch, 1, 1, 1, generator=generator).to(device)
-            batch.sigma.mul_((0.15 * error).exp())
+        if levels:
+            batch = batch._replace(sigma=levels.given(batch, checkpoint.steps))
         loss = loss_of(network, batch, precision)
         if not loss.isfinite():
             raise SystemExit(f"The loss is {loss.item()}. {path} holds the last good weights.")

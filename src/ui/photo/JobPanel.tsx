@@ -22,6 +22,7 @@ function describe(job: Job): string {
 export function JobPanel(): ReactNode {
   const job = usePhoto((state) => state.job);
   const saving = usePhoto((state) => state.saving);
+  const opening = usePhoto((state) => state.opening !== undefined);
   return (
     <div className="action stack">
       <div className="row">
@@ -38,7 +39,7 @@ export function JobPanel(): ReactNode {
       )}
       <button
         className="primary"
-        disabled={job.state !== 'done' || saving}
+        disabled={job.state !== 'done' || saving || opening}
         onClick={() => download().catch(report)}
       >
         {saving ? <LoaderCircle size={18} className="spin" /> : <Download size={18} />} Download

@@ -11,7 +11,7 @@ from scipy import ndimage
 from torch import Tensor
 
 from .camera import blur, jpeg, photograph, white
-from .graphics import graphic
+from .graphics import flat, graphic
 from .pictures import (
     Photos,
     Pixels,
@@ -111,6 +111,9 @@ class Batches:
         return measured(clean, clean)
 
     def example(self, rng: Generator, side: int) -> Example:
+        if rng.random() < 0.025:
+            blank = flat(rng, side)
+            return measured(blank, blank)
         grey = rng.random() < self.grey_share
         if self.noise == "gaussian":
             return self.gaussian(rng, side, grey)

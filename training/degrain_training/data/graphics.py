@@ -28,6 +28,10 @@ def gradient(rng: Generator, side: int) -> Pixels:
     return (np.reshape(colour(rng), (3, 1, 1)) / 255 + ramp).clip(0, 1).astype(np.float32)
 
 
+def flat(rng: Generator, side: int) -> Pixels:
+    return to_float(Image.new("RGB", (side, side), colour(rng)))
+
+
 def graphic(rng: Generator, side: int) -> Pixels:
     kind = rng.choice(("flat", "gradient", "text", "shapes"), p=(0.25, 0.1, 0.45, 0.2))
     if kind == "gradient":

@@ -7,7 +7,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from PIL import Image
 
-type Pixels = NDArray[np.float32]
+type Pixels = NDArray[np.floating]
 type Bytes = NDArray[np.uint8]
 
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)

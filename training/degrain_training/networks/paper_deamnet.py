@@ -111,11 +111,12 @@ class Weights(nn.Module):
 class Gate(Weights):
     def __init__(self, folded: bool) -> None:
         super().__init__(folded)
-        self.weight = nn.Module()
-        self.weight.conv_du = squeeze_and_expand()
+        self.weight = nn.ModuleDict({"conv_du": squeeze_and_expand()})
 
     def forward(self, a: Tensor, b: Tensor) -> Tensor:
-        return self.weigh(a, b, self.weight.conv_du)
+        rest = self.weight["conv_du"]
+        assert isinstance(rest, nn.Sequential)
+        return self.weigh(a, b, rest)
 
 
 class Deam(Weights):
