@@ -1,0 +1,277 @@
+import { basename } from 'node:path';
+import { expect } from '@playwright/test';
+import { codecs } from '../src/cli/platform.ts';
+import { makeProfile } from '../src/image/metadata/icc.ts';
+import { around, toFloat } from '../src/image/raster.ts';
+import { barePicture, writePicture } from '../src/image/write.ts';
+import { compare } from '../src/metrics/metrics.ts';
+import { hasShared, shared } from '../test/support/paths.ts';
+import {
+  encode,
+  hasExiftool,
+  largestDifference,
+  onDisk,
+  scene,
+  setTags,
+  tagsOf,
+} from '../test/support/pictures.ts';
+import {
+  done,
+  downloadButton,
+  noisyFile,
+  open,
+  pick,
+  pixelsOf,
+  save,
+  send,
+  setBackend,
+  shown,
+  test,
+} from './support/app.ts';
+
+test.beforeEach(({ page }) => page.goto('/'));
+
+for (const network of ['VDN Photo', 'DeamNet Photo']) {
+  test(`${network} denoises a dropped picture, alike on WASM and WebGPU`, async ({ page }) => {
+    const path = await noisyFile('noisy.png', 64, 56);
+    await setBackend(page, 'WASM');
+    await send(page, 'drop', path);
+    await page.getByLabel('Network').selectOption({ label: network });
+    const saved = await save(page);
+    expect(basename(saved)).toBe('noisy-denoised.png');
+    await setBackend(page, 'WebGPU');
+    const [wasm, gpu] = [await pixelsOf(saved), await pixelsOf(await save(page))];
+    await expect(page.getByTestId('backend')).toContainText('WebGPU');
+    await expect(page.getByLabel('Messages')).toBeEmpty();
+    expect(compare(scene(64, 56), wasm).psnr).toBeGreaterThan(
+      compare(scene(64, 56), await pixelsOf(path)).psnr + 10,
+    );
+    expect(largestDifference(wasm.data, gpu.data)).toBeLessThanOrEqual(1);
+  });
+}
+
+test('a software adapter is not chosen by itself', async ({ page }) => {
+  const software = await page.evaluate(
+    async () => (await navigator.gpu.requestAdapter())?.info.isFallbackAdapter ?? true,
+  );
+  await expect(page.getByTestId('backend')).toHaveText(software ? 'WASM' : 'WebGPU');
+});
+
+test('a file that is no picture is named, and what was open stays open', async ({ page }) => {
+  await send(page, 'paste', await noisyFile('first.png', 1, 1));
+  await done(page);
+  await pick(page, onDisk('just text', '<b>notes<i>.jpg'));
+  await expect(page.getByRole('alert')).toContainText('<b>notes<i>.jpg: this is not a picture');
+  expect(basename(await save(page))).toBe('first-denoised.png');
+});
+
+test('PSNR and SSIM appear only with a reference of the same size', async ({ page }) => {
+  await open(page, await noisyFile('a.png', 120, 90));
+  await expect(page.getByText(/Estimated noise level: σ 2\d/)).toBeVisible();
+  await expect(page.getByText('PSNR')).toHaveCount(0);
+  const giveReference = async (width: number) => {
+    const [chooser] = await Promise.all([
+      page.waitForEvent('filechooser'),
+      page.getByRole('button', { name: /reference/ }).click(),
+    ]);
+    await chooser.setFiles(onDisk(await encode(scene(width, 90)), 'clean.png'));
+  };
+  await giveReference(100);
+  await expect(page.getByRole('alert')).toContainText(/100 × 90.*120 × 90/);
+  await giveReference(120);
+  const { psnr, ssim } = compare(scene(120, 90), await pixelsOf(await save(page)));
+  await expect(page.getByRole('row', { name: /Denoised/ })).toHaveText(
+    `Denoised${psnr.toFixed(2)} dB${ssim.toFixed(4)}`,
+  );
+});
+
+test('a sample says that its noise is simulated, and has a noise map', async ({ page }) => {
+  await page.getByAltText('Cat sample').click();
+  await expect(page.getByText('simulated camera noise.')).toBeVisible();
+  await done(page);
+  const before = await shown(page);
+  await page.getByLabel('Show the noise map').check();
+  await expect(page.locator('.legend')).toContainText('Noise level σ');
+  expect(compare(before, await shown(page)).psnr).toBeLessThan(25);
+});
+
+test('the viewer shows exactly the pixels that are saved, at any strength', async ({ page }) => {
+  const path = await noisyFile('a.png', 200, 120);
+  const original = await pixelsOf(path);
+  await open(page, path);
+  await page.getByRole('radio', { name: 'Side by side' }).check();
+  await page.getByRole('button', { name: '100%' }).click();
+  const onScreen = async () => {
+    const screen = await shown(page, 1);
+    const [x, y] = [
+      Math.round(Math.floor(screen.width) / 2 - 100),
+      Math.round(screen.height / 2 - 60),
+    ];
+    // A pane of fractional size is captured with one more row.
+    return [0, 1].map((up) => toFloat(screen, { x, y: y - up, width: 200, height: 120 }));
+  };
+  const matches = async (raster) =>
+    Math.max(...(await onScreen()).map((crop) => compare(raster, crop).psnr));
+  await done(page);
+  const finished = await page.getByText(/Denoised in/).textContent();
+  for (const strength of ['100', '40', '0']) {
+    await page.getByLabel('Strength').fill(strength);
+    await expect(page.getByText(finished!)).toBeVisible({ timeout: 1 });
+    const saved = await pixelsOf(await save(page));
+    expect(await matches(saved)).toBeGreaterThan(100);
+    expect(compare(original, saved).psnr === Infinity).toBe(strength === '0');
+  }
+  await page.getByLabel('Strength').fill('100');
+  await page.keyboard.down('o');
+  expect(await matches(original)).toBeGreaterThan(100);
+  await page.keyboard.up('o');
+  expect(await matches(original)).toBeLessThan(30);
+});
+
+test('zoom and pan work by wheel, pinch and keys, are shared, and enlarge without blur', async ({
+  page,
+}) => {
+  await open(page, await noisyFile('a.png', 700, 500));
+  await page.getByLabel('Strength').fill('0');
+  await page.getByRole('radio', { name: 'Side by side' }).check();
+  const zoom = async () => parseInt((await page.getByTestId('zoom').textContent())!);
+  const fitted = await zoom();
+  await page.mouse.move(200, 300);
+  await page.mouse.wheel(0, -400);
+  await expect.poll(zoom).toBeGreaterThan(fitted * 1.5);
+
+  await page.getByRole('application').focus();
+  for (const key of ['1', '+', '+', '+', '+']) await page.keyboard.press(key);
+  expect(await zoom()).toBe(400);
+  const before = await shown(page);
+  await page.keyboard.press('ArrowRight');
+  const [left, right] = [await shown(page, 0), await shown(page, 1)];
+  expect(compare(before, left).psnr).toBeLessThan(25);
+  expect(compare(left, right).psnr).toBe(Infinity);
+  const row = toFloat(left, { x: 0, y: 200, width: 401, height: 1 }, 0, 1).data;
+  expect(row.filter((value, i) => i > 0 && value !== row[i - 1]).length).toBeLessThanOrEqual(100);
+  await page.keyboard.press('0');
+  expect(await zoom()).toBe(fitted);
+});
+
+test.describe('on a touch screen', () => {
+  test.use({ hasTouch: true, viewport: { width: 390, height: 800 } });
+  test('pinching zooms', async ({ page }) => {
+    await open(page, await noisyFile('a.png', 700, 500));
+    await expect(page.getByTestId('zoom')).toHaveText('56%');
+    const session = await page.context().newCDPSession(page);
+    for (const [type, gap] of [
+      ['touchStart', 30],
+      ['touchMove', 60],
+      ['touchMove', 90],
+    ] as const) {
+      await session.send('Input.dispatchTouchEvent', {
+        type,
+        touchPoints: [
+          { x: 80, y: 300 - gap },
+          { x: 80, y: 300 + gap },
+        ],
+      });
+    }
+    await expect(page.getByTestId('zoom')).toHaveText('167%');
+  });
+});
+
+test('the viewer applies the colour profile', async ({ page }) => {
+  // A profile whose red, green and blue are sRGB's green, blue and red, in linear light.
+  const icc = makeProfile([0.3127, 0.329, 0.3, 0.6, 0.15, 0.06, 0.64, 0.33], (v) => v, false);
+  const raster = {
+    ...scene(64, 64),
+    data: new Uint8Array(64 * 64 * 3).map((_, i) => [128, 0, 64][i % 3]),
+  };
+  await open(
+    page,
+    onDisk(
+      writePicture((await codecs()).vips, { ...barePicture(raster), metadata: { icc } }, {}),
+      'a.png',
+    ),
+  );
+  await page.getByRole('radio', { name: 'Side by side' }).check();
+  const screen = await shown(page);
+  expect(
+    largestDifference(
+      toFloat(screen, around(screen, 1)).data.map((v) => v * 255),
+      [137, 188, 0],
+    ),
+  ).toBeLessThan(2);
+});
+
+test('a location is shown, kept, and removed by the switch', async ({ page }) => {
+  test.skip(!hasExiftool);
+  const path = await noisyFile('trip.jpg', 64, 48);
+  setTags(path, '-GPS:GPSLatitude=48.25', '-EXIF:Orientation=6', '-EXIF:ISO=3200');
+  await open(page, path);
+  await expect(page.getByText('This photo carries a location.')).toBeVisible();
+  expect(tagsOf(await save(page))).toMatchObject({
+    'GPS:GPSLatitude': 48.25,
+    'IFD0:Orientation': 1,
+    'File:ImageWidth': 48,
+  });
+  await page.getByLabel('Remove location').check();
+  for (const format of ['JPEG', 'PNG', 'WebP', 'AVIF', 'TIFF']) {
+    await page.getByLabel('Format').selectOption({ label: format });
+    const tags = tagsOf(await save(page));
+    expect([tags['File:FileType'], tags['ExifIFD:ISO'], tags['GPS:GPSLatitude']]).toEqual([
+      expect.stringContaining(format.toUpperCase()),
+      3200,
+      undefined,
+    ]);
+  }
+});
+
+test('a job can be cancelled, and the newest request wins', async ({ page }) => {
+  await open(page, await noisyFile('large.jpg', 2400, 1800));
+  await expect(page.getByText(/Denoising, \d+ s left/)).toBeVisible();
+  await expect(downloadButton(page)).toBeDisabled();
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await expect(page.getByText('Not denoised')).toBeVisible();
+  await page.getByRole('button', { name: 'Start' }).click();
+
+  const small = await noisyFile('small.png', 300, 200);
+  await open(page, small);
+  await page.getByRole('radio', { name: '50', exact: true }).check();
+  await expect(page.getByLabel('Network')).toHaveValue('deamnet-photo');
+  await page.getByLabel('Noise level', { exact: true }).fill('0');
+  expect(compare(await pixelsOf(small), await pixelsOf(await save(page))).psnr).toBe(Infinity);
+});
+
+test('closing warns only of unsaved work', async ({ page }) => {
+  const warns = () =>
+    page.evaluate(() => !dispatchEvent(new Event('beforeunload', { cancelable: true })));
+  await open(page, await noisyFile('a.png', 32, 32));
+  await done(page);
+  expect(await warns()).toBe(true);
+  await save(page);
+  expect(await warns()).toBe(false);
+});
+
+test('a 12 MP photo completes, while the page answers and contacts no other origin', async ({
+  page,
+  context,
+  origin,
+}) => {
+  test.skip(!hasShared);
+  const origins = new Set<string>();
+  context.on('request', (request) =>
+    origins.add(`${request.method()} ${new URL(request.url()).origin}`),
+  );
+  await page.reload();
+  await open(page, shared('data/formats/phone/day-12mp.jpg'));
+  await page.getByRole('button', { name: '100%' }).click();
+  await expect(page.getByTestId('zoom')).toHaveText('100%');
+  const sizes = await page
+    .locator('canvas')
+    .evaluateAll((all: HTMLCanvasElement[]) =>
+      all.map((c) => Math.max(c.width / innerWidth, c.height / innerHeight)),
+    );
+  expect(Math.max(...sizes)).toBeLessThanOrEqual(1);
+  await expect(downloadButton(page)).toBeDisabled();
+  const saved = await pixelsOf(await save(page));
+  expect(saved.width * saved.height).toBe(4032 * 3024);
+  expect([...origins]).toEqual([`GET ${origin}`]);
+});
