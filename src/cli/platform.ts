@@ -51,6 +51,8 @@ async function startRuntime(choice: BackendChoice, files: ModelFiles): Promise<S
     if (native)
       return new Sessions(native.default as Runtime, files, {
         intraOpNumThreads: availableParallelism(),
+        // Planning memory ahead takes 130 MB more, and saves no time on tiles this large.
+        enableMemPattern: false,
       });
     if (choice === 'native') throw new Refusal('onnxruntime-node is not installed.');
   }

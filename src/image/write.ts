@@ -108,7 +108,7 @@ function encode(image: VipsImage, metadata: Metadata, plan: SavePlan, bits: numb
       );
     }
     case 'avif': {
-      const options = { Q, lossless, compression: 'av1', bitdepth: Math.min(bits, 12), effort: 1 };
+      const options = { Q, lossless, compression: 'av1', bitdepth: Math.min(bits, 12), effort: 0 };
       return withExifInPlace(image, exif, (keep) => image.heifsaveBuffer({ ...options, keep }));
     }
   }

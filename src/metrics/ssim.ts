@@ -6,7 +6,6 @@ const SIDE = 2 * SSIM_RADIUS + 1;
 const bell = (distance: number): number => Math.exp(-(distance ** 2) / (2 * 1.5 ** 2));
 const TOTAL = [1, 2, 3, 4, 5].reduce((sum, distance) => sum + 2 * bell(distance), 1);
 const WEIGHTS = Float64Array.from([0, 1, 2, 3, 4, 5], (distance) => bell(distance) / TOTAL);
-const [C1, C2] = [0.01 ** 2, 0.03 ** 2];
 
 /**
  * Blurs each of `runs` runs of `length` values, and writes the result as columns, which transposes
@@ -40,7 +39,13 @@ function blurRuns(from: Float64Array, to: Float64Array, runs: number, length: nu
 /** Blocks of this side, with their margin, stay in the processor's cache. */
 const BLOCK = 54;
 const plane = (): Float64Array => new Float64Array((BLOCK + SIDE) ** 2);
-const [meanA, meanB, squares, product, scratch] = [plane(), plane(), plane(), plane(), plane()];
+const PLANES = {
+  meanA: plane(),
+  meanB: plane(),
+  squares: plane(),
+  product: plane(),
+  scratch: plane(),
+};
 
 function load(raster: Raster, channel: number, block: Rect, to: Float64Array): void {
   const { data, bands } = raster;
@@ -53,6 +58,9 @@ function load(raster: Raster, channel: number, block: Rect, to: Float64Array): v
 
 /** Leaves the SSIM of each window that fits in the block in `scratch`, and returns their sum. */
 function blockSsim({ width, height }: Rect): number {
+  const { meanA, meanB, squares, product, scratch } = PLANES;
+  const C1 = 0.01 ** 2;
+  const C2 = 0.03 ** 2;
   for (let i = 0; i < width * height; i++) {
     squares[i] = meanA[i]! * meanA[i]! + meanB[i]! * meanB[i]!;
     product[i] = meanA[i]! * meanB[i]!;
@@ -93,12 +101,12 @@ export function ssimOfChannel(
         width: across + SIDE - 1,
         height: down + SIDE - 1,
       };
-      load(a, channel, block, meanA);
-      load(b, channel, block, meanB);
+      load(a, channel, block, PLANES.meanA);
+      load(b, channel, block, PLANES.meanB);
       sum += blockSsim(block);
       for (let y = 0; map && y < down; y++) {
         const start = (block.y + y + SSIM_RADIUS) * a.width + block.x + SSIM_RADIUS;
-        for (let x = 0; x < across; x++) map[start + x]! += scratch[y * across + x]!;
+        for (let x = 0; x < across; x++) map[start + x]! += PLANES.scratch[y * across + x]!;
       }
     }
   }

@@ -70,7 +70,14 @@ const settle = async (signal: AbortSignal): Promise<void> => {
   signal.throwIfAborted();
 };
 
+/** Drawing shares a thread with stitching, so a fast GPU's tiles are shown several at a time. */
+const REDRAW_MS = 700;
+let lastRedraw = 0;
+
 function setJob(job: Job): void {
+  const isTile = job.state === 'working' && job.progress !== undefined;
+  if (isTile && Date.now() - lastRedraw < REDRAW_MS) return set({ job });
+  lastRedraw = isTile ? Date.now() : 0;
   set(({ revision }) => ({ job, revision: revision + 1 }));
 }
 

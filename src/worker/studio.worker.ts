@@ -27,6 +27,7 @@ const api = {
   measuring: desk(new MeasuringDesk(workshop)),
   addCheckpoint,
   removeCheckpoint,
+  macPerSecond: (): number => workshop.engine.macPerSecond,
   architectures: async (): Promise<Architecture[]> => (await catalogue()).architectures,
 
   async configure(

@@ -4,7 +4,7 @@ import type { Timing } from '../../experiment/benchmark.ts';
 import { report } from '../../state/messages.ts';
 import { sampleFile } from '../../state/samples.ts';
 import { cancellable, useStudio } from '../../state/studio.ts';
-import { Notices } from '../parts/controls.tsx';
+import { Failure, Notices } from '../parts/controls.tsx';
 import { backendName } from '../parts/text.ts';
 import { useTask } from '../parts/useTask.ts';
 
@@ -33,12 +33,7 @@ function Run({ machine }: { machine: string }): ReactNode {
       (api) => api.measuring.cancel(),
     );
   });
-  if (error)
-    return (
-      <p className="danger" role="alert">
-        {error}
-      </p>
-    );
+  if (error) return <Failure text={error} />;
   if (typeof value === 'number') return <progress aria-label="Benchmark" value={value} />;
   const rows = value.map((timing) => cells(timing, value));
   const text = [

@@ -104,3 +104,13 @@ export function Notices({ texts }: { texts: (string | undefined)[] }): ReactNode
       ),
   );
 }
+
+export function Failure({ text }: { text: string | undefined }): ReactNode {
+  return (
+    text && (
+      <p className="danger" role="alert">
+        {text}
+      </p>
+    )
+  );
+}

@@ -9,6 +9,7 @@ import { usePreferences } from '../../state/preferences.ts';
 import { chooseLevel, chooseModel, useRecipe } from '../../state/recipe.ts';
 import { useStudio } from '../../state/studio.ts';
 import { Notices, Section, Segments, Select, Slider, Switch } from '../parts/controls.tsx';
+import { CostNotice } from '../parts/CostNotice.tsx';
 
 const PRESETS = [
   [undefined, 'Auto'],
@@ -47,6 +48,7 @@ export function DenoiseControls({ estimate }: { estimate?: number | undefined })
             onChange={chooseModel}
             options={models.map((m) => [m.id, m.name])}
           />
+          <CostNotice model={model} />
           <Slider
             label="Noise level"
             max={MAX_SIGMA}

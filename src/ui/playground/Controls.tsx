@@ -7,6 +7,7 @@ import { change, chooseSample, openSubject, type Subject } from '../../state/pla
 import { SAMPLE_IDS, SAMPLES, type Sample } from '../../state/samples.ts';
 import { useStudio } from '../../state/studio.ts';
 import { Notices, Section, Segments, Select, Slider, Switch } from '../parts/controls.tsx';
+import { CostNotice } from '../parts/CostNotice.tsx';
 import { pick } from '../shell/Intake.tsx';
 import { SigmaPainter } from './SigmaPainter.tsx';
 
@@ -152,6 +153,9 @@ function NetworkControls({ setup }: { setup: Setup }): ReactNode {
           onChange={(stages) => change({ stages })}
         />
       )}
+      {FAMILIES.map((family) => (
+        <CostNotice key={family} model={modelFor(family, setup, models)} />
+      ))}
       <Notices texts={FAMILIES.map((family) => caveat(modelFor(family, setup, models), setup))} />
     </Section>
   );

@@ -8,6 +8,7 @@ import { usePlayground } from '../../state/playground.ts';
 import { saveAs } from '../../state/save.ts';
 import { cancellable } from '../../state/studio.ts';
 import type { FolderResult } from '../../worker/measuring.ts';
+import { Failure } from '../parts/controls.tsx';
 import { useTask } from '../parts/useTask.ts';
 import { pickFolder } from '../shell/Intake.tsx';
 
@@ -69,12 +70,7 @@ function Results({
       ),
     300,
   );
-  if (error)
-    return (
-      <p className="danger" role="alert">
-        {error}
-      </p>
-    );
+  if (error) return <Failure text={error} />;
   if (typeof value === 'number') return <progress aria-label="Measuring" value={value} />;
   const save = (): void =>
     saveAs(new Blob([toCsv(value.evaluations)], { type: 'text/csv' }), 'degrain-eval.csv');

@@ -10,7 +10,7 @@ import { change, type Subject } from '../../state/playground.ts';
 import { saveAs } from '../../state/save.ts';
 import { studio } from '../../state/studio.ts';
 import type { PaneFacts, PaneId } from '../../worker/playground.ts';
-import { Segments, Select } from '../parts/controls.tsx';
+import { Failure, Segments, Select } from '../parts/controls.tsx';
 import { useTask } from '../parts/useTask.ts';
 import { Legend } from '../viewer/Legend.tsx';
 import { Viewer } from '../viewer/Viewer.tsx';
@@ -141,15 +141,7 @@ export function Panes({
     <Viewer
       picture={subject}
       split={split}
-      tools={
-        error ? (
-          <p className="danger" role="alert">
-            {error}
-          </p>
-        ) : (
-          tools
-        )
-      }
+      tools={error ? <Failure text={error} /> : tools}
       onLook={setVisible}
       panes={panes.map((pane, index) => {
         const [id] = pane;

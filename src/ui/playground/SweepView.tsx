@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { SWEEP_LEVELS, TOLD_LEVELS, type Sweep } from '../../experiment/sweep.ts';
 import { cancellable } from '../../state/studio.ts';
+import { Failure } from '../parts/controls.tsx';
 import { useTask } from '../parts/useTask.ts';
 import { Plot } from './Plot.tsx';
 
@@ -31,11 +32,7 @@ export function SweepView({
   );
   return (
     <div className="scroller stack" aria-busy={!done}>
-      {error && (
-        <p className="danger" role="alert">
-          {error}
-        </p>
-      )}
+      <Failure text={error} />
       <Plot
         title="PSNR as the noise grows"
         across="True σ"

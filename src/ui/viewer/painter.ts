@@ -21,6 +21,7 @@ export interface Scene {
 
 interface Shot {
   key: string;
+  content: string;
   rect: Rect;
   bitmap: ImageBitmap | undefined;
 }
@@ -57,7 +58,9 @@ export class Painter {
       ['detail', visible, camera.zoom],
       ['backdrop', whole(picture), BACKDROP / Math.max(picture.width, picture.height)],
     ] as const;
+    const seesAll = visible.width === picture.width && visible.height === picture.height;
     return candidates
+      .slice(0, seesAll ? 1 : 2)
       .map(([name, rect, zoom]) => {
         const shrunk = (length: number): number =>
           Math.max(1, Math.round(length * Math.min(zoom, 1)));
@@ -78,7 +81,7 @@ export class Painter {
         );
         if (!this.#scene) return bitmap?.close();
         this.#shots[name]?.bitmap?.close();
-        this.#shots[name] = { key, rect: frame.rect, bitmap };
+        this.#shots[name] = { key, rect: frame.rect, bitmap, content: JSON.stringify(content) };
         this.#draw();
       }
     } finally {
@@ -95,7 +98,7 @@ export class Painter {
     const origin = originOf(camera, pane);
     context.clearRect(0, 0, pane.width, pane.height);
     for (const shot of [this.#shots.backdrop, this.#shots.detail]) {
-      if (!shot?.bitmap) continue;
+      if (!shot?.bitmap || shot.content !== this.#shots.detail?.content) continue;
       const { x, y, width, height } = shot.rect;
       const [left, top, across, down] = [x, y, width, height].map((v) =>
         Math.round(v * camera.zoom),

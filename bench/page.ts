@@ -1,0 +1,234 @@
+/** Benchmarks of the production build in Chromium. */
+import { readFileSync } from 'node:fs';
+import type { AddressInfo } from 'node:net';
+import { gzipSync } from 'node:zlib';
+import { chromium, type Page, type Worker } from '@playwright/test';
+import { serve } from '../src/cli/serve.ts';
+import { median } from '../src/experiment/benchmark.ts';
+import { findChromium } from '../test/support/chromium.ts';
+import { photoFile } from './inputs.ts';
+import { ROUNDS, row, seconds } from './report.ts';
+
+interface Tally {
+  pixels: number;
+  milliseconds: number;
+  /** Answer each tile with itself, as an infinitely fast GPU would. */
+  instant: boolean;
+}
+declare const tally: Tally;
+
+async function withPage(measure: (page: Page) => Promise<void>): Promise<void> {
+  const server = await serve('dist', 0);
+  const args = process.env['DEGRAIN_CHROMIUM_FLAGS']?.split(' ') ?? [];
+  const browser = await chromium.launch({ executablePath: findChromium(), args });
+  const page = await browser.newPage({ viewport: { width: 1600, height: 1000 } });
+  page.setDefaultTimeout(1_800_000);
+  await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+  await page.getByText('Ready offline').waitFor();
+  await measure(page);
+  await browser.close();
+  server.close();
+}
+
+/** Polls on every frame. Playwright's own waits back off, which would add to the times. */
+const until = (page: Page, pattern: RegExp): Promise<unknown> =>
+  page.waitForFunction(
+    (source) =>
+      new RegExp(source).test(document.body.textContent) &&
+      !document.querySelector('[aria-busy=true]'),
+    pattern.source,
+  );
+
+async function drop(page: Page, path: string): Promise<void> {
+  await page.locator('input[type=file]').setInputFiles(path);
+  await page.waitForFunction(() => /Denoising|Opening/.test(document.body.textContent));
+}
+
+async function download(page: Page): Promise<void> {
+  await until(page, /Denoised in/);
+  const [saved] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: 'Download' }).dispatchEvent('click'),
+  ]);
+  await saved.path();
+}
+
+/** Listens in on the engine worker's messages, to count what the network itself does. */
+async function watchEngine(page: Page): Promise<Worker> {
+  await page.getByAltText('Coffee sample').click();
+  await download(page);
+  const engine = page.workers().findLast((worker) => worker.url().includes('engine.worker'))!;
+  await engine.evaluate(() => {
+    const counts: Tally = { pixels: 0, milliseconds: 0, instant: false };
+    const post = self.postMessage.bind(self) as (...parts: unknown[]) => void;
+    let start = 0;
+    // Comlink's listener comes first, so step in where it reads the message.
+    const { get } = Object.getOwnPropertyDescriptor(MessageEvent.prototype, 'data')!;
+    Object.defineProperty(MessageEvent.prototype, 'data', {
+      get(this: MessageEvent): unknown {
+        const data = get!.call(this);
+        const task = data?.argumentList?.[0]?.value;
+        start = task?.role === 'denoise' ? performance.now() : 0;
+        if (start) counts.pixels += task.tile.width * task.tile.height;
+        const answered = start && counts.instant;
+        if (answered)
+          post({ id: data.id, type: 'RAW', value: task.tile.data }, [task.tile.data.buffer]);
+        return Object.defineProperty(this, 'data', { value: answered ? null : data }).data;
+      },
+    });
+    const postMessage = (...parts: unknown[]): void => {
+      if (start) counts.milliseconds += performance.now() - start;
+      post(...parts);
+    };
+    Object.assign(self, { tally: counts, postMessage });
+  });
+  return engine;
+}
+
+export const networks = (): Promise<void> =>
+  withPage(async (page) => {
+    await page.goto(`${page.url()}#/benchmark`);
+    await page.getByRole('button', { name: 'Run the benchmark' }).click();
+    await page.getByRole('table').waitFor();
+    const machine = await page.getByTestId('machine').innerText();
+    console.log(
+      `| Back end | | | ${machine}${machine.includes('software') ? ' No measure of speed.' : ''} |`,
+    );
+    const targets = [12, undefined, 25, 1.25, undefined];
+    for (const [i, line] of (await page.locator('tbody tr').allInnerTexts()).entries()) {
+      const [name, time, speed = '', psnr] = line.split('\t');
+      const [ratio, rival] = speed.split('× ');
+      const atLeast = targets[i];
+      row(
+        rival ? `${name} against ${rival}` : name!,
+        parseFloat(ratio!),
+        '×',
+        atLeast ? { atLeast } : undefined,
+        `${time} s a MP; PSNR ${psnr}`,
+      );
+    }
+  });
+
+export const pipeline = (): Promise<void> =>
+  withPage(async (page) => {
+    const path = process.env['DEGRAIN_BENCH_PHOTO'] ?? (await photoFile(12));
+    const engine = await watchEngine(page);
+    const once = async (instant: boolean): Promise<{ first: number; total: number } & Tally> => {
+      await engine.evaluate(
+        (mode) => Object.assign(tally, { pixels: 0, milliseconds: 0, instant: mode }),
+        instant,
+      );
+      const first = await seconds(() =>
+        drop(page, path).then(() =>
+          instant ? until(page, /^(?![^]*Opening)/) : until(page, /s left/),
+        ),
+      );
+      const rest = await seconds(() => download(page));
+      return { first, total: first + rest, ...(await engine.evaluate(() => tally)) };
+    };
+    const [real, instant] = [[], []] as [
+      Awaited<ReturnType<typeof once>>[],
+      Awaited<ReturnType<typeof once>>[],
+    ];
+    for (let round = 0; round < ROUNDS; round++) {
+      real.push(await once(false));
+      instant.push(await once(true));
+    }
+    const [, width, height] = /(\d+) × (\d+)/.exec(await page.locator('.sidebar').innerText())!;
+    const extra = real[0]!.pixels / Number(width) / Number(height);
+    const ratio = median(
+      real.map(({ total, milliseconds }) => (total * extra * 1000) / milliseconds),
+    );
+    row(
+      'Drop to saved file against the bare network, 12 MP',
+      ratio,
+      '×',
+      { atMost: 1.35 },
+      `${median(real.map(({ total }) => total)).toFixed(1)} s`,
+    );
+    row('Extra pixels for halos and the first look', 100 * (extra - 1), '%', { atMost: 20 });
+    row('Drop to a denoised 512² region on screen', median(real.map(({ first }) => first)), ' s', {
+      atMost: 2,
+    });
+    row('Everything but the network', median(instant.map(({ total }) => total)), ' s', {
+      atMost: 2.5,
+    });
+  });
+
+export const viewer = (): Promise<void> =>
+  withPage(async (page) => {
+    const engine = await watchEngine(page);
+    await engine.evaluate(() => (tally.instant = true));
+    await drop(page, await photoFile(50));
+    await until(page, /50mp.*Denoised in/);
+    await page.evaluate(() => {
+      const longest = { value: 0 };
+      new PerformanceObserver(
+        (list) =>
+          (longest.value = Math.max(
+            longest.value,
+            ...list.getEntries().map(({ duration }) => duration),
+          )),
+      ).observe({ type: 'longtask' });
+      Object.assign(window, { longest });
+    });
+    const strength = [];
+    for (let value = 90; value > 0; value -= 10) {
+      strength.push(
+        await seconds(() =>
+          page
+            .getByLabel('Strength')
+            .fill(String(value))
+            .then(() => until(page, /./)),
+        ),
+      );
+    }
+    for (const x of [300, 640]) {
+      await page.mouse.move(x, 500);
+      for (let i = 0; i < 8; i++) await page.mouse.wheel(0, -120);
+      await page.mouse.down();
+      await page.mouse.move(x + 300, 300, { steps: 30 });
+      await page.mouse.up();
+    }
+    const longest = await page.evaluate<number>('longest.value');
+    row(
+      'Longest main-thread task in strength, zoom, pan and split, 50 MP',
+      longest,
+      ' ms',
+      { atMost: 50 },
+      'tasks under 50 ms count as 0',
+    );
+    row('Strength to screen, 50 MP at Fit', median(strength), ' s');
+  });
+
+export const playground = (): Promise<void> =>
+  withPage(async (page) => {
+    await page.goto(`${page.url()}#/playground`);
+    const finished = async (): Promise<void> => {
+      await page.waitForFunction(() => document.querySelector('.spin, [aria-busy=true]'));
+      await page.waitForFunction(() => !document.querySelector('.spin, [aria-busy=true]'));
+    };
+    await finished();
+    const times = [];
+    for (const sigma of ['10', '30', '50'])
+      times.push(
+        await seconds(() => page.getByLabel('σ', { exact: true }).fill(sigma).then(finished)),
+      );
+    row('Playground: a new σ to all four panes', median(times), ' s');
+    row(
+      'Playground: the sweep',
+      await seconds(() => page.getByLabel('Sweep').check().then(finished)),
+      ' s',
+      undefined,
+      'one run',
+    );
+  });
+
+export async function firstScreen(): Promise<void> {
+  const scripts = readFileSync('dist/index.html', 'utf8').match(/assets\/[\w.-]+\.js/g)!;
+  const bytes = scripts.reduce(
+    (sum, name) => sum + gzipSync(readFileSync(`dist/${name}`)).length,
+    0,
+  );
+  row('Script for the first screen, gzipped', bytes / 1000, ' kB', { atMost: 200 });
+}

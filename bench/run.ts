@@ -1,0 +1,27 @@
+/** Runs the named benchmarks, or all of them, and prints a Markdown table. */
+import { availableParallelism, cpus } from 'node:os';
+import { againstOpenCv, formats, metrics, scaling } from './command.ts';
+import { firstScreen, networks, pipeline, playground, viewer } from './page.ts';
+import { precision } from './precision.ts';
+
+const ALL: Record<string, () => Promise<void>> = {
+  networks,
+  pipeline,
+  viewer,
+  playground,
+  'first-screen': firstScreen,
+  opencv: againstOpenCv,
+  scaling,
+  metrics,
+  formats,
+  fp16: precision,
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ALL);
+if (!names.every((name) => name in ALL))
+  throw new Error(`Choose from ${Object.keys(ALL).join(', ')}.`);
+
+console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.version}\n`);
+console.log('| Measure | Result | Target | Note |\n| --- | --- | --- | --- |');
+for (const name of names) await ALL[name]!();
+process.exit();
