@@ -108,14 +108,25 @@ describe.each(IDS)('%s', (model) => {
   });
 
   test('leaves no 2 × 2 pattern', async () => {
-    const [clean, noisy] = [0, 20].map((sigma) => scene(256, 256, { sigma, bits: 32 }));
-    const { data } = await denoise(noisy, model);
     const phases = [0, 0, 0, 0];
-    data.forEach(
-      (value, i) =>
-        (phases[(Math.floor(i / 3) % 2) + 2 * (Math.floor(i / 768) % 2)] += value - clean.data[i]),
-    );
-    expect(((Math.max(...phases) - Math.min(...phases)) / (data.length / 4)) * 255).toBeLessThan(
+    // The scene's own edges favour some phases, so it is taken at all four offsets.
+    for (const [x, y] of [
+      [0, 0],
+      [0, 1],
+      [1, 0],
+      [1, 1],
+    ]) {
+      const [clean, noisy] = [0, 20].map((sigma) =>
+        toFloat(scene(257, 257, { sigma, bits: 32 }), { x, y, width: 256, height: 256 }),
+      );
+      const { data } = await denoise(noisy, model);
+      data.forEach(
+        (value, i) =>
+          (phases[(Math.floor(i / 3) % 2) + 2 * (Math.floor(i / 768) % 2)] +=
+            value - clean.data[i]),
+      );
+    }
+    expect(((Math.max(...phases) - Math.min(...phases)) / (256 * 256 * 3)) * 255).toBeLessThan(
       0.25,
     );
   });
