@@ -42,39 +42,32 @@ test.describe('a checkpoint written by PyTorch', () => {
   test.skip(!hasPytorch);
   test.beforeEach(({ page }) => page.goto('/'));
 
-  for (const [name, channels] of [
-    ['vdn', 3],
-    ['deamnet-grey', 1],
-    ['deamnet-colour', 3],
-  ] as const) {
-    test(`${name} gives the authors' output on WebGPU`, async ({ page }) => {
-      const interleave = (planes: Float32Array) =>
-        planes.map((_, i) => planes[(i % channels) * 32 * 48 + Math.floor(i / channels)]);
-      const raster = {
-        width: 48,
-        height: 32,
-        bands: channels,
-        white: 1,
-        data: interleave(referenceTile(channels).data),
-      };
-      await dragIn(page, checkpoint(`${name}.${channels === 1 ? 'zip' : 'legacy'}.pth`));
-      await page
-        .getByRole('listitem', { name: /\.pth/ })
-        .getByRole('button', { name: 'Use' })
-        .click();
-      await page.keyboard.press('Escape');
-      await setBackend(page, 'WebGPU');
-      await open(page, onDisk(await encode(raster, { format: 'tiff' }), 'input.tif'));
-      const { data } = await pixelsOf(await save(page));
-      await expect(page.getByLabel('Messages')).toBeEmpty();
-      expect(largestDifference(data, interleave(expectedOutputs(name).denoise))).toBeLessThan(1e-4);
-      if (name !== 'vdn') return;
-      const sigma = expectedOutputs(name).sigma.reduce((a, b) => a + b) / (32 * 48);
-      await expect(
-        page.getByText(`Estimated noise level: σ ${(255 * sigma).toFixed(1)}`),
-      ).toBeVisible();
-    });
-  }
+  // DeamNet takes minutes on Chromium's software adapter, so test/webgpu.test.ts checks it.
+  test("VDN gives the authors' output on WebGPU", async ({ page }) => {
+    const interleave = (planes: Float32Array) =>
+      planes.map((_, i) => planes[(i % 3) * 32 * 48 + Math.floor(i / 3)]);
+    const raster = {
+      width: 48,
+      height: 32,
+      bands: 3,
+      white: 1,
+      data: interleave(referenceTile(3).data),
+    };
+    await dragIn(page, checkpoint('vdn.legacy.pth'));
+    await page
+      .getByRole('listitem', { name: /\.pth/ })
+      .getByRole('button', { name: 'Use' })
+      .click();
+    await page.keyboard.press('Escape');
+    await setBackend(page, 'WebGPU');
+    await open(page, onDisk(await encode(raster, { format: 'tiff' }), 'input.tif'));
+    const { data } = await pixelsOf(await save(page));
+    await expect(page.getByLabel('Messages')).toBeEmpty();
+    const { denoise, sigma } = expectedOutputs('vdn');
+    expect(largestDifference(data, interleave(denoise))).toBeLessThan(1e-4);
+    const level = (255 * sigma.reduce((a, b) => a + b)) / sigma.length;
+    await expect(page.getByText(`Estimated noise level: σ ${level.toFixed(1)}`)).toBeVisible();
+  });
 
   test('is kept, warns of a long job, works in the playground, and can be removed', async ({
     page,

@@ -1,12 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { checkpointModel, unpack } from '../src/checkpoints/weights.ts';
 import type { Catalogue, Model, Role } from '../src/denoise/catalogue.ts';
 import { Denoiser } from '../src/denoise/denoise.ts';
 import type { Mode } from '../src/denoise/sessions.ts';
 import { Source } from '../src/denoise/source.ts';
 import { whole } from '../src/image/raster.ts';
 import { compare } from '../src/metrics/metrics.ts';
+import { checkpoint, expectedOutputs, hasPytorch, referenceTile } from './support/checkpoints.ts';
 import { hasVulkan, startDawn, type Dawn } from './support/dawn.ts';
 import { MODELS } from './support/paths.ts';
 import { largestDifference, scene } from './support/pictures.ts';
@@ -36,15 +38,40 @@ describe.skipIf(!hasVulkan)('WebGPU kernels', () => {
     return { model, role, tile, precise: false };
   }
 
-  test.each(
-    graphsOf([...models.filter(({ noise }) => noise === 'photo'), ...architectures.slice(0, 2)]),
-  )('%s %s runs wholly on the GPU, and agrees with the CPU', async (_, role, model) => {
-    const [gpu, cpu] = [
-      await dawn.sessions.run(task(model, role), 'webgpu'),
-      await dawn.sessions.run(task(model, role), 'cpu'),
-    ];
-    expect(largestDifference(gpu, cpu)).toBeLessThan(1e-4);
-  });
+  test.each(graphsOf(models.filter(({ noise }) => noise === 'photo')))(
+    '%s %s runs wholly on the GPU, and agrees with the CPU',
+    async (_, role, model) => {
+      const [gpu, cpu] = [
+        await dawn.sessions.run(task(model, role), 'webgpu'),
+        await dawn.sessions.run(task(model, role), 'cpu'),
+      ];
+      expect(largestDifference(gpu, cpu)).toBeLessThan(1e-4);
+    },
+  );
+
+  test.skipIf(!hasPytorch).each(['vdn', 'deamnet-grey', 'deamnet-colour'])(
+    "a %s checkpoint gives the authors' outputs",
+    async (name) => {
+      const bytes = readFileSync(checkpoint(`${name}.zip.pth`));
+      const { architecture, weights } = await unpack(bytes, architectures, async (file) =>
+        readFileSync(join(MODELS, file)),
+      );
+      const model = checkpointModel(architecture, name, name);
+      dawn.added.set(name, weights);
+      const run = (role, mode: Mode) =>
+        dawn.sessions.run(
+          { model, role, tile: referenceTile(model.channels), precise: true },
+          mode,
+        );
+      for (const [role, expected] of Object.entries(expectedOutputs(name))) {
+        expect(largestDifference(await run(role, 'webgpu'), expected)).toBeLessThan(1e-4);
+      }
+      if (name !== 'deamnet-grey') return;
+      expect(
+        largestDifference(await run('inspect', 'webgpu'), await run('inspect', 'cpu')),
+      ).toBeLessThan(1e-4);
+    },
+  );
 
   test.each(['vdn-photo', 'deamnet-photo'])(
     'a tile of %s takes one upload, one readback, and transposes only at its ends',

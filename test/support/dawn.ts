@@ -4,7 +4,6 @@ import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Sessions } from '../../src/denoise/sessions.ts';
-import { madeUpWeights } from '../../src/experiment/benchmark.ts';
 
 /** Set this to a Vulkan driver's manifest. CI does. */
 export const hasVulkan = Boolean(process.env['VK_DRIVER_FILES']);
@@ -18,6 +17,8 @@ export interface Dawn {
   sessions: Sessions;
   /** Since it was last emptied: each kernel's kind, and each "compile", "upload" and "readback". */
   log: string[];
+  /** Weights for paper-size models, by id. */
+  added: Map<string, Uint8Array>;
 }
 
 export async function startDawn(models: string): Promise<Dawn> {
@@ -81,9 +82,10 @@ export async function startDawn(models: string): Promise<Dawn> {
     mjs: resolve('onnxruntime-web/ort-wasm-simd-threaded.asyncify.mjs'),
   };
   const file = (name: string): Promise<Uint8Array> => readFile(join(models, name));
+  const added = new Map<string, Uint8Array>();
   const sessions = new Sessions(runtime, {
     file,
-    weights: async (model) => (model.layout ? madeUpWeights(model) : file(model.weights)),
+    weights: async (model) => added.get(model.id) ?? file(model.weights),
   });
-  return { sessions, log };
+  return { sessions, log, added };
 }
