@@ -28,6 +28,7 @@ export const usePlayground = create<{
 const { getState: get, setState: set } = usePlayground;
 
 const openings = new Latest();
+let lastOpening: Promise<void> | undefined;
 let timer: ReturnType<typeof setTimeout>;
 
 /** Not at once: browsers limit how often the URL may change, and a slider would pass the limit. */
@@ -44,12 +45,23 @@ export function change(part: Partial<Setup>): void {
   writeUrl();
 }
 
-export async function openSubject(own?: File): Promise<void> {
+async function load(own?: File): Promise<void> {
   const signal = openings.next();
   const file = own ?? (await sampleFile(get().setup.sample));
   signal.throwIfAborted();
   const size = await studio((api) => api.playground.open(file));
   set({ subject: { ...size, own, id: (get().subject?.id ?? 0) + 1 } });
+}
+
+export function openSubject(own?: File): Promise<void> {
+  return (lastOpening = load(own));
+}
+
+/** Opens the sample, unless a picture is open or one that was dropped early is on its way. */
+export async function ensureSubject(): Promise<void> {
+  const awaited = lastOpening;
+  await awaited?.catch(() => {});
+  if (!get().subject && awaited === lastOpening) await openSubject();
 }
 
 export function chooseSample(sample: Sample): void {

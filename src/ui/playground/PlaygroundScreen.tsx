@@ -1,7 +1,7 @@
 import { useEffect, type ReactNode } from 'react';
 import { VIEWS } from '../../state/link.ts';
 import { report } from '../../state/messages.ts';
-import { change, openSubject, usePlayground, writeUrl } from '../../state/playground.ts';
+import { change, ensureSubject, usePlayground, writeUrl } from '../../state/playground.ts';
 import { Segments } from '../parts/controls.tsx';
 import { Controls } from './Controls.tsx';
 import { FolderView } from './FolderView.tsx';
@@ -14,7 +14,7 @@ export default function PlaygroundScreen(): ReactNode {
   const { setup, subject } = usePlayground();
   useEffect(() => {
     writeUrl();
-    if (!usePlayground.getState().subject) openSubject().catch(report);
+    ensureSubject().catch(report);
   }, []);
   const { sample: _sample, split: _split, left: _left, right: _right, view, ...experiment } = setup;
   return (
