@@ -131,6 +131,8 @@ test.describe(() => {
     await expect(page.getByLabel('Network')).toContainText('VDN Photo');
     await page.getByRole('button', { name: 'Cancel' }).click();
     host.stop();
+    // Requests that never let up, as from workers that are still loading.
+    await page.evaluate(() => void setInterval(() => fetch('models/vdn.weights'), 2));
     await update.click();
     await expect(page).toHaveTitle('Degrain next');
     await denoisesJpeg(page);

@@ -1,7 +1,8 @@
 /** What the page and the service worker say to each other. */
 
-export type Question = 'store' | 'update';
-export type Answer = { stored: number; trouble?: string } | { refused: true };
+/** A page asks the next version's worker too, so `alone` and `update` must keep their meaning. */
+export type Question = 'store' | 'alone' | 'update';
+export type Answer = { stored: number; trouble?: string } | { alone: boolean };
 
 export const SHARED_CACHE = 'degrain-shared';
 

@@ -17,6 +17,9 @@ export const useOffline = create<{
 const set = useOffline.setState;
 
 const RELOADED = 'degrain-reloaded';
+const UPDATING = 'degrain-updating';
+/** Long enough for the browser's own requests, for the icon and the manifest, to end. */
+const QUIET_MS = 1000;
 const RETRY_MS = 5000;
 const UPDATE_CHECK_MS = 3_600_000;
 
@@ -90,13 +93,34 @@ export async function startOffline(): Promise<void> {
   void navigator.storage.persist();
 }
 
-export function applyUpdate(): void {
-  navigator.serviceWorker.addEventListener('controllerchange', () => location.reload(), {
-    once: true,
-  });
-  ask(useOffline.getState().update!, 'update', () =>
-    tell("Close Degrain's other tabs and windows first: they still use this version's files."),
+const isAlone = (worker: ServiceWorker, question: Question): Promise<boolean> =>
+  new Promise((resolve) =>
+    ask(worker, question, (answer) => resolve('alone' in answer && answer.alone)),
   );
+
+/**
+ * Reloads, and leaves the rest to `finishUpdate`. A request during the handover makes Chromium put
+ * it off, and the app's workers may make one at any time. The user may also decline to reload.
+ */
+export async function beginUpdate(): Promise<void> {
+  if (!(await isAlone(useOffline.getState().update!, 'alone')))
+    return tell(
+      "Close Degrain's other tabs and windows first: they still use this version's files.",
+    );
+  sessionStorage.setItem(UPDATING, 'yes');
+  location.reload();
+}
+
+/** Call before the app starts. Never resolves if the new version takes over: the page reloads. */
+export async function finishUpdate(onStart: () => void): Promise<void> {
+  if (!sessionStorage.getItem(UPDATING)) return;
+  sessionStorage.removeItem(UPDATING);
+  navigator.serviceWorker.addEventListener('controllerchange', () => location.reload());
+  const waiting = (await navigator.serviceWorker.getRegistration())?.waiting;
+  if (!waiting) return;
+  onStart();
+  await new Promise((resolve) => setTimeout(resolve, QUIET_MS));
+  if (await isAlone(waiting, 'update')) await new Promise(() => {});
 }
 
 /** Files that another app shared, which the service worker has left for the page. */

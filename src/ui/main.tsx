@@ -2,7 +2,7 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { entriesOf, receive } from '../state/intake.ts';
 import { report } from '../state/messages.ts';
-import { ensureIsolation, startOffline, takeSharedFiles } from '../state/offline.ts';
+import { ensureIsolation, finishUpdate, startOffline, takeSharedFiles } from '../state/offline.ts';
 import { usePreferences } from '../state/preferences.ts';
 import { warmUp } from '../state/studio.ts';
 import { hasUnsavedWork } from '../state/unsaved.ts';
@@ -41,6 +41,13 @@ async function start(): Promise<void> {
       </main>,
     );
   }
+  await finishUpdate(() =>
+    root.render(
+      <main className="obstacle">
+        <p role="status">Updating Degrain…</p>
+      </main>,
+    ),
+  );
   root.render(
     <StrictMode>
       <App />

@@ -54,14 +54,19 @@ async function storeAll(answer: (answer: Answer) => void): Promise<void> {
   }
 }
 
-async function takeOver(answer: (answer: Answer) => void): Promise<void> {
+async function checkAlone(answer: (answer: Answer) => void): Promise<boolean> {
   const windows = await self.clients.matchAll({ type: 'window', includeUncontrolled: true });
-  if (windows.filter(({ url }) => url.startsWith(scope)).length > 1) answer({ refused: true });
-  else await self.skipWaiting();
+  const alone = windows.filter(({ url }) => url.startsWith(scope)).length <= 1;
+  answer({ alone });
+  return alone;
+}
+
+async function takeOver(answer: (answer: Answer) => void): Promise<void> {
+  if (await checkAlone(answer)) await self.skipWaiting();
 }
 
 self.addEventListener('message', (event) => {
-  const handle = (event.data as Question) === 'store' ? storeAll : takeOver;
+  const handle = { store: storeAll, alone: checkAlone, update: takeOver }[event.data as Question];
   event.waitUntil(handle((answer) => event.ports[0]?.postMessage(answer)));
 });
 

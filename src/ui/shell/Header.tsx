@@ -1,7 +1,7 @@
 import { Boxes, CircleCheck, Cpu, MonitorDown, RefreshCw, Settings } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useBatch } from '../../state/batch.ts';
-import { applyUpdate, useOffline } from '../../state/offline.ts';
+import { beginUpdate, useOffline } from '../../state/offline.ts';
 import { usePhoto } from '../../state/photo.ts';
 import { useRoute, type Screen } from '../../state/route.ts';
 import { useStudio } from '../../state/studio.ts';
@@ -31,7 +31,7 @@ function UpdateButton(): ReactNode {
   const busy = isBusy(photo, batch);
   return (
     <button
-      onClick={applyUpdate}
+      onClick={beginUpdate}
       disabled={busy}
       title={busy ? 'Available when the current job is done' : 'A new version is ready'}
     >
