@@ -36,8 +36,11 @@ function blurRuns(from: Float64Array, to: Float64Array, runs: number, length: nu
   }
 }
 
-/** Blocks of this side, with their margin, stay in the processor's cache. */
-const BLOCK = 54;
+/**
+ * Blocks of this side stay in the processor's cache. With their margin they must not be a power of
+ * two wide, or the transposed writes compete for the same cache lines.
+ */
+const BLOCK = 114;
 const plane = (): Float64Array => new Float64Array((BLOCK + SIDE) ** 2);
 const PLANES = {
   meanA: plane(),
