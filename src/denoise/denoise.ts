@@ -40,6 +40,7 @@ function mean(planes: Float32Array[]): Float32Array {
 /** One picture, and what the models can do with it. */
 export class Denoiser {
   readonly #source: Source;
+  readonly #knownLevels = new Map<string, number>();
 
   constructor(
     private readonly runner: Runner,
@@ -52,6 +53,14 @@ export class Denoiser {
   estimator(model: string, signal?: AbortSignal): Estimator {
     const { estimator } = findModel(this.models, model);
     return new Estimator(this.runner, findModel(this.models, estimator), this.#source, signal);
+  }
+
+  /** The picture's mean σ, from 0 to 255. */
+  async level(model: string, signal?: AbortSignal): Promise<number> {
+    const { estimator } = findModel(this.models, model);
+    const level = this.#knownLevels.get(estimator) ?? (await this.estimator(model, signal).level());
+    this.#knownLevels.set(estimator, level);
+    return level;
   }
 
   /** The multiply-adds that denoising would take, halos aside. */
@@ -82,7 +91,7 @@ export class Denoiser {
     // A camera's noise varies with brightness, so a given level scales the estimated map.
     const estimator = this.estimator(model.id, signal);
     const [floor, gain] =
-      sigma === undefined ? [0, 1] : [1 / 255, sigma / ((await estimator.level()) + 1)];
+      sigma === undefined ? [0, 1] : [1 / 255, sigma / ((await this.level(model.id, signal)) + 1)];
     return async (window) => {
       const plane = await estimator.window(window);
       for (let i = 0; i < plane.length; i++)

@@ -71,7 +71,7 @@ export class PhotoDesk {
   }
 
   level(model: string): Promise<number> {
-    return this.#open.denoiser.estimator(model).level();
+    return this.#open.denoiser.level(model);
   }
 
   /** Stops the work, and forgets any result. */
