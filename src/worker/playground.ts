@@ -4,10 +4,11 @@ import { MAP_CELL } from '../denoise/estimate.ts';
 import { Latest } from '../denoise/queue.ts';
 import { clipped, trueLevel } from '../experiment/evaluate.ts';
 import { modelFor, noiseOf, type Experiment, type Family } from '../experiment/experiment.ts';
-import { differenceMap, errorMap } from '../experiment/maps.ts';
+import { errorMap, gateMap, rangeOf, removedMap, similarityMap } from '../experiment/maps.ts';
 import { sweep, SWEEP_SIDE, type Sweep } from '../experiment/sweep.ts';
 import {
   around,
+  copyOf,
   toFloat,
   toGrey,
   toIntegers,
@@ -18,11 +19,12 @@ import {
   type Size,
 } from '../image/raster.ts';
 import { barePicture } from '../image/write.ts';
-import { compare, ssimMap, type Scores } from '../metrics/metrics.ts';
+import { compare, type Scores } from '../metrics/metrics.ts';
 import { addNoise, type Noisy } from '../noise/noise.ts';
 import { render, type Layer } from '../view/render.ts';
 import { sigmaScale, type Scale } from '../view/scales.ts';
 import type { Opened } from './files.worker.ts';
+import { Kept } from './kept.ts';
 import type { Workshop } from './workshop.ts';
 
 export type PaneId =
@@ -44,16 +46,17 @@ export interface PaneFacts {
 
 /** Larger pictures are cropped, so that moving a control stays quick. */
 const LARGEST_SIDE = 1024;
-const UNIT = { palette: 'rising', low: 0, high: 1, factor: 1 } as const;
+
+function coloured(map: Layer, size: Size): Raster {
+  const rgb = render(map, { ...size, rect: whole(size) }).filter((_, i) => i % 4 < 3);
+  return { ...size, bands: 3, white: 255, data: new Uint8Array(rgb.buffer) };
+}
 
 export class PlaygroundDesk {
-  readonly #kept = new Map<
-    string,
-    { key: string; value: Promise<unknown>; stop: AbortController }
-  >();
+  readonly #kept = new Kept();
   readonly #opening = new Latest();
   readonly #sweeping = new Latest();
-  #source!: Opened & { raster: FloatRaster };
+  #source!: Opened & { raster: FloatRaster; grey?: FloatRaster };
 
   constructor(private readonly workshop: Workshop) {}
 
@@ -63,7 +66,6 @@ export class PlaygroundDesk {
     signal.throwIfAborted();
     const raster = toFloat(picture.raster, around(picture.raster, LARGEST_SIDE));
     this.#source = { ...picture, raster };
-    for (const { stop } of this.#kept.values()) stop.abort();
     this.#kept.clear();
     const { width, height } = raster;
     return {
@@ -73,33 +75,14 @@ export class PlaygroundDesk {
     };
   }
 
-  /** Returns what `compute` gave for the same inputs, or stops that work and starts anew. */
-  #keep<T>(
-    name: string,
-    inputs: unknown,
-    compute: (signal: AbortSignal) => Promise<T>,
-  ): Promise<T> {
-    const key = JSON.stringify(inputs);
-    const old = this.#kept.get(name);
-    if (old?.key === key) return old.value as Promise<T>;
-    old?.stop.abort();
-    const stop = new AbortController();
-    const value = compute(stop.signal).then((result) => {
-      stop.signal.throwIfAborted();
-      return result;
-    });
-    this.#kept.set(name, { key, value, stop });
-    value.catch(() => this.#kept.get(name)?.value === value && this.#kept.delete(name));
-    return value;
-  }
-
   #clean({ grey }: Experiment): FloatRaster {
-    return grey ? toGrey(this.#source.raster) : this.#source.raster;
+    const source = this.#source;
+    return grey ? (source.grey ??= toGrey(source.raster)) : source.raster;
   }
 
   #noisy(experiment: Experiment): Promise<Noisy> {
     const spec = noiseOf(experiment);
-    return this.#keep('noisy', [spec, experiment.grey], () =>
+    return this.#kept.get('noisy', [spec, experiment.grey], () =>
       addNoise(this.#clean(experiment), spec, this.workshop.compress),
     );
   }
@@ -108,12 +91,12 @@ export class PlaygroundDesk {
     name: string,
     family: Family,
     experiment: Experiment,
+    stages: number | undefined,
     use: (denoiser: Denoiser, settings: Settings, signal: AbortSignal) => Promise<T>,
   ): Promise<{ value: T; seconds: number }> {
     const { runner, models } = this.workshop;
     const model = modelFor(family, experiment, models);
-    const stages = name === 'deamnet' ? experiment.stages : undefined;
-    return this.#keep(
+    return this.#kept.get(
       name,
       [noiseOf(experiment), experiment.grey, model.id, stages],
       async (signal) => {
@@ -132,17 +115,16 @@ export class PlaygroundDesk {
     if (id === 'clean') return { raster: clean, table };
     const { noisy, sigma } = await this.#noisy(experiment);
     if (id === 'noisy') return { raster: noisy, table };
-    const strongest = 255 * sigma.data.reduce((a, b) => Math.max(a, b));
-    const range = Math.max(10, Math.ceil((strongest * 1.05) / 10) * 10);
-    if (id === 'sigma-true') return { raster: sigma, scale: sigmaScale(range) };
+    if (id === 'sigma-true') return { raster: sigma, scale: sigmaScale(rangeOf(sigma)) };
     if (id === 'sigma-vdn') {
       const { value, seconds } = await this.#withModel(
         id,
         'vdn',
         experiment,
+        undefined,
         (denoiser, { model }, signal) => denoiser.estimator(model, signal).map(),
       );
-      return { raster: value, seconds, scale: sigmaScale(range), cell: MAP_CELL };
+      return { raster: value, seconds, scale: sigmaScale(rangeOf(sigma)), cell: MAP_CELL };
     }
     const [kind, subject = kind] = id.split('-');
     if (kind === 'stage' || kind === 'gate') {
@@ -150,48 +132,30 @@ export class PlaygroundDesk {
         'stages',
         'deamnet',
         experiment,
+        undefined,
         (denoiser, settings, signal) => denoiser.stages(settings, { signal }),
       );
       const { picture, gate } = value[Number(subject) - 1]!;
-      if (kind === 'stage') return { raster: clipped(picture), table };
-      const sorted = gate.data.toSorted();
-      const [low, high] = [0.005, 0.995].map(
-        (share) => 100 * sorted[Math.floor(share * sorted.length)]!,
-      ) as [number, number];
-      const ends = { low: Math.floor(low) / 100, high: (Math.floor(high) + 1) / 100 };
-      return { raster: gate, scale: { ...UNIT, ...ends, label: 'Gate β' } };
+      return kind === 'stage' ? { raster: clipped(picture), table } : gateMap(gate);
     }
     const family = subject as Family;
+    const stages = family === 'deamnet' ? experiment.stages : undefined;
     const { value: result, seconds } = await this.#withModel(
       family,
       family,
       experiment,
+      stages,
       async (denoiser, settings, signal) => clipped(await denoiser.denoise(settings, { signal })),
     );
-    if (kind === 'removed') {
-      const scale = {
-        palette: 'signed',
-        low: -range,
-        high: range,
-        factor: 255,
-        label: 'Noisy − denoised, of 255',
-      } as const;
-      return { raster: differenceMap(noisy, result), scale };
-    }
-    if (kind === 'error') {
-      return {
-        raster: errorMap(clean, result),
-        scale: { ...UNIT, high: range, factor: 255, label: 'Absolute error, of 255' },
-      };
-    }
-    if (kind === 'ssim')
-      return { raster: ssimMap(clean, result), scale: { ...UNIT, label: 'SSIM' } };
+    if (kind === 'removed') return removedMap(noisy, result, rangeOf(sigma));
+    if (kind === 'error') return errorMap(clean, result, rangeOf(sigma));
+    if (kind === 'ssim') return similarityMap(clean, result);
     return { raster: result, table, seconds };
   }
 
   /** Makes the layer `id` ready to draw. */
   async pane(id: PaneId, experiment: Experiment): Promise<PaneFacts> {
-    const layer = await this.#keep(`pane ${id}`, experiment, () => this.#layer(id, experiment));
+    const layer = await this.#kept.get(`pane ${id}`, experiment, () => this.#layer(id, experiment));
     this.workshop.layers.set(id, layer);
     const { raster, scale, seconds } = layer;
     if (!scale) return { seconds, scores: compare(this.#clean(experiment), raster) };
@@ -207,22 +171,16 @@ export class PlaygroundDesk {
   save(id: PaneId): Promise<Blob> {
     const layer = this.workshop.layers.get(id)!;
     const { width, height, bands } = this.#source.raster;
-    const pixels = (): Raster => {
-      if (!layer.scale) return toIntegers(layer.raster, 8);
-      const rgba = render(layer, { width, height, rect: whole({ width, height }) });
-      return {
-        width,
-        height,
-        bands: 3,
-        white: 255,
-        data: new Uint8Array(rgba.filter((_, i) => i % 4 < 3).buffer),
-      };
-    };
+    const raster = layer.scale ? coloured(layer, { width, height }) : toIntegers(layer.raster, 8);
     const icc =
       !layer.scale && layer.raster.bands === bands ? this.#source.metadata.icc : undefined;
-    return this.workshop.files.write({ ...barePicture(pixels()), metadata: { icc } }, pixels, {
-      format: 'png',
-    });
+    return this.workshop.files.write(
+      { ...barePicture(raster), metadata: { icc } },
+      () => copyOf(raster),
+      {
+        format: 'png',
+      },
+    );
   }
 
   /** Over the shipped models, and any added ones that the experiment uses. */

@@ -7,6 +7,7 @@ import { cancellable, useStudio } from '../../state/studio.ts';
 import { Failure, Notices } from '../parts/controls.tsx';
 import { backendName } from '../parts/text.ts';
 import { useTask } from '../parts/useTask.ts';
+import { TableHead } from '../parts/TableHead.tsx';
 
 const ROUNDS = 3;
 const HEADINGS = ['Contender', 'Seconds per MP', 'Speed', 'PSNR at σ 25'];
@@ -44,15 +45,7 @@ function Run({ machine }: { machine: string }): ReactNode {
   return (
     <>
       <table>
-        <thead>
-          <tr>
-            {HEADINGS.map((heading) => (
-              <th key={heading} scope="col">
-                {heading}
-              </th>
-            ))}
-          </tr>
-        </thead>
+        <TableHead headings={HEADINGS} />
         <tbody>
           {rows.map((row) => (
             <tr key={row[0]}>

@@ -4,6 +4,7 @@ import type { Scores } from '../../metrics/metrics.ts';
 import { setReference, showMap, usePhoto } from '../../state/photo.ts';
 import { Section, Switch } from '../parts/controls.tsx';
 import { pick } from '../shell/Intake.tsx';
+import { TableHead } from '../parts/TableHead.tsx';
 
 function ScoreRow({ name, scores }: { name: string; scores: Scores | undefined }): ReactNode {
   return (
@@ -28,13 +29,9 @@ export function Measures(): ReactNode {
       )}
       {(reference || photo?.isSample) && (
         <table>
-          <thead>
-            <tr>
-              <th scope="col">Against {reference?.name ?? 'the clean photo'}</th>
-              <th scope="col">PSNR</th>
-              <th scope="col">SSIM</th>
-            </tr>
-          </thead>
+          <TableHead
+            headings={[`Against ${reference?.name ?? 'the clean photo'}`, 'PSNR', 'SSIM']}
+          />
           <tbody>
             <ScoreRow name="Noisy" scores={scores?.noisy} />
             <ScoreRow name="Denoised" scores={scores?.denoised} />

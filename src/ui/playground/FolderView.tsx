@@ -11,6 +11,7 @@ import type { FolderResult } from '../../worker/measuring.ts';
 import { Failure } from '../parts/controls.tsx';
 import { useTask } from '../parts/useTask.ts';
 import { pickFolder } from '../shell/Intake.tsx';
+import { TableHead } from '../parts/TableHead.tsx';
 
 function Figures({ name, row }: { name: string; row: Omit<Row, 'name'> }): ReactNode {
   return (
@@ -29,15 +30,7 @@ function Table({ model, evaluation }: { model: string; evaluation: Evaluation })
     <section className="card stack" aria-label={model}>
       <h2>{model}</h2>
       <table>
-        <thead>
-          <tr>
-            {['Picture', 'Noisy PSNR', 'Noisy SSIM', 'PSNR', 'SSIM'].map((heading) => (
-              <th key={heading} scope="col">
-                {heading}
-              </th>
-            ))}
-          </tr>
-        </thead>
+        <TableHead headings={['Picture', 'Noisy PSNR', 'Noisy SSIM', 'PSNR', 'SSIM']} />
         <tbody>
           {evaluation.rows.map((row) => (
             <Figures key={row.name} name={row.name} row={row} />

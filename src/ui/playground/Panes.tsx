@@ -82,8 +82,8 @@ export function Panes({
     key,
     async (publish, signal) => {
       let known: Known<PaneFacts> = {};
-      // One at a time, so that each network's time is its own.
-      for (const [id] of panes) {
+      // One at a time, so that each network's time is its own. Noisy stands in for the rest.
+      for (const id of new Set<PaneId>(['noisy', ...panes.map(([each]) => each)])) {
         signal.throwIfAborted();
         publish(
           (known = { ...known, [id]: await studio((api) => api.playground.pane(id, experiment)) }),

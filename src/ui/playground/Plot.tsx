@@ -2,6 +2,7 @@ import { useEffect, useRef, type ReactNode } from 'react';
 import Chart from 'uplot';
 import 'uplot/dist/uPlot.min.css';
 import { psnrText } from '../../metrics/format.ts';
+import { TableHead } from '../parts/TableHead.tsx';
 
 /** Legible on both themes. Dashes tell the lines apart without colour. */
 const STYLES = [
@@ -71,16 +72,7 @@ export function Plot({ title, across, levels, lines }: Props): ReactNode {
       <h2>{title}</h2>
       <div ref={holder} aria-hidden />
       <table>
-        <thead>
-          <tr>
-            <th scope="col">{across}</th>
-            {levels.map((level) => (
-              <th key={level} scope="col">
-                {level}
-              </th>
-            ))}
-          </tr>
-        </thead>
+        <TableHead headings={[across, ...levels]} />
         <tbody>
           {Object.entries(lines).map(([name, values]) => (
             <tr key={name}>
