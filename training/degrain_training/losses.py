@@ -22,18 +22,17 @@ def patch_error(result: Tensor, clean: Tensor) -> Tensor:
     return (result - clean).square().mean((1, 2, 3), keepdim=True) + ERROR_FLOOR
 
 
-def invention(result: Tensor, noisy: Tensor, clean: Tensor) -> Tensor:
-    """Two faults that PSNR hardly sees but the eye does, on the scale of a log error.
-
-    One is a 2×2 pattern from DepthToSpace. The other is any mark on a flat picture, such as zero
-    padding leaves at its edges.
-    """
-    error = result - clean
-    phases = F.pixel_unshuffle(error, 2).mean((2, 3)).unflatten(1, (-1, 4))
-    pattern = phases.var(2).mean(1) / patch_error(result, clean).detach().flatten()
+def marks(result: Tensor, noisy: Tensor, clean: Tensor) -> Tensor:
+    """Any mark on a flat picture, such as zero padding leaves at its edges."""
     flat = (noisy == noisy[..., :1, :1]).flatten(1).all(1)
-    worst = ((255 * error).pow(4).mean((1, 2, 3)) + 0.1).log()
-    return (16 * pattern + 0.15 * flat * worst).mean()
+    worst = ((255 * (result - clean)).pow(4).mean((1, 2, 3)) + 0.1).log()
+    return 0.15 * (flat * worst).mean()
+
+
+def pattern(result: Tensor, clean: Tensor) -> Tensor:
+    """The 2×2 pattern of DepthToSpace, which PSNR hardly sees but the eye does."""
+    phases = F.pixel_unshuffle(result - clean, 2).mean((2, 3)).unflatten(1, (-1, 4))
+    return 16 * (phases.var(2).mean(1) / patch_error(result, clean).detach().flatten()).mean()
 
 
 def staged_loss(results: list[Tensor], clean: Tensor) -> Tensor:

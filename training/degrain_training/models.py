@@ -34,8 +34,8 @@ MODELS = {
     "vdn-photo": Model("VDN Photo", VDN, "photo", 0.1, "vdn-photo"),
     "deamnet-photo": Model("DeamNet Photo", DEAMNET, "photo", 0.1, "vdn-photo"),
     "vdn": Model("VDN Gaussian", VDN, "gaussian", 0.1, "vdn"),
-    "deamnet": Model("DeamNet Gaussian", DEAMNET, "gaussian", 0.25, "vdn"),
+    "deamnet": Model("DeamNet Gaussian", DEAMNET, "gaussian", 0.3, "vdn"),
     "vdn-photo-best": Model("VDN Photo, Best", VDN_BEST, "photo", 0.1, "vdn-photo", "best"),
     "vdn-best": Model("VDN Gaussian, Best", VDN_BEST, "gaussian", 0.1, "vdn", "best"),
-    "deamnet-best": Model("DeamNet Gaussian, Best", DEAMNET_BEST, "gaussian", 0.25, "vdn", "best"),
+    "deamnet-best": Model("DeamNet Gaussian, Best", DEAMNET_BEST, "gaussian", 0.3, "vdn", "best"),
 }

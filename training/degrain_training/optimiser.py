@@ -17,6 +17,14 @@ def orthogonalise(matrices: Tensor) -> Tensor:
     return x.mT if tall else x
 
 
+def normalise_gradient(network: nn.Module) -> None:
+    """Gives every batch the same say. Otherwise a rare one steers the momentum for many steps."""
+    gradients = [p.grad for p in network.parameters() if p.grad is not None]
+    norm = nn.utils.get_total_norm(gradients) + 1e-12
+    for gradient in gradients:
+        gradient.div_(norm)
+
+
 class Optimiser:
     """PyTorch's own Muon takes only 2-D parameters, so it cannot train a Conv."""
 

@@ -13,14 +13,19 @@ from torch.utils.data import DataLoader, Dataset
 from .checkpoint import Checkpoint, Run
 from .data.batches import Batch, Batches
 from .levels import Levels
-from .losses import TIGHTNESS, invention, staged_loss, variational_loss
+from .losses import TIGHTNESS, marks, pattern, staged_loss, variational_loss
 from .models import CHECKPOINTS, MODELS, Model
 from .monitor import Monitor
 from .networks.deamnet import DeamNet
 from .networks.vdn import Vdn
-from .optimiser import Optimiser
+from .optimiser import Optimiser, normalise_gradient
+from .revival import revive
 
 SAVE_SECONDS = 120
+REVIVE_STEPS = 500
+REVIVE_UNTIL = 0.6
+POLISH_FROM = 0.96
+"""The pattern penalty's gradient is mostly noise, so it waits until the rate is nearly zero."""
 
 
 class Options(argparse.Namespace):
@@ -67,14 +72,19 @@ class Numbered(Dataset[Batch]):
         return self.batches.batch(number, *self.shape)
 
 
-def loss_of(network: DeamNet | Vdn, batch: Batch, precision: torch.dtype) -> Tensor:
+def inputs_of(network: DeamNet | Vdn, batch: Batch) -> Tensor:
+    return batch.noisy if isinstance(network, Vdn) else torch.cat([batch.noisy, batch.sigma], 1)
+
+
+def loss_of(network: DeamNet | Vdn, batch: Batch, precision: torch.dtype, polish: bool) -> Tensor:
     noisy, clean, sigma = batch
     with torch.autocast(noisy.device.type, torch.bfloat16, precision == torch.bfloat16):
-        outputs = network(noisy if isinstance(network, Vdn) else torch.cat([noisy, sigma], 1))
+        outputs = network(inputs_of(network, batch))
+    result = outputs[0 if isinstance(network, Vdn) else -1]
+    faults = marks(result, noisy, clean) + (pattern(result, clean) if polish else 0)
     if isinstance(network, Vdn):
-        bound = variational_loss(outputs, noisy, clean, sigma)
-        return bound + invention(outputs[0], noisy, clean) / (2 * TIGHTNESS)
-    return staged_loss(outputs, clean) + invention(outputs[-1], noisy, clean)
+        return variational_loss(outputs, noisy, clean, sigma) + faults / (2 * TIGHTNESS)
+    return staged_loss(outputs, clean) + faults
 
 
 def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
@@ -108,16 +118,20 @@ def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
         Numbered(model, options), None, sampler=numbers, num_workers=options.workers
     )
     clock = time.process_time if device.type == "cpu" else time.monotonic
-    wall, spent = time.monotonic(), clock()
+    wall, spent, revived = time.monotonic(), clock(), 0
     for batch in loader:
         batch = Batch(*(part.to(device, memory_format=torch.channels_last) for part in batch))
         if levels:
             batch = batch._replace(sigma=levels.given(batch, checkpoint.steps))
-        loss = loss_of(network, batch, precision)
+        if run.steps_done % REVIVE_STEPS == 0 and run.progress < REVIVE_UNTIL:
+            revived += revive(network, inputs_of(network, batch), checkpoint.steps)
+        loss = loss_of(network, batch, precision, run.progress >= POLISH_FROM)
         if not loss.isfinite():
             raise SystemExit(f"The loss is {loss.item()}. {path} holds the last good weights.")
         network.zero_grad()
         loss.backward()
+        for part in network.children() if isinstance(network, Vdn) else [network]:
+            normalise_gradient(part)
         optimiser.step(run.schedule)
 
         tenth = int(run.progress * 10)
@@ -130,7 +144,7 @@ def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
         checkpoint.optimiser = optimiser.state()
         if int(run.progress * 10) > tenth and (run.minutes > 10 or run.progress >= 1):
             scores = monitor.report(network, device) if monitor else f"loss {loss.item():.3f}"
-            place = f"{run.minutes_done:5.1f} min  step {checkpoint.steps}"
+            place = f"{run.minutes_done:5.1f} min  step {checkpoint.steps}  revived {revived}"
             print(f"{options.model}  {place}  {scores}", flush=True)
         if run.progress >= 1:
             checkpoint.run = checkpoint.optimiser = None

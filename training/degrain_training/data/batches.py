@@ -44,6 +44,17 @@ def sigma_map(rng: Generator, side: int) -> Pixels:
     return (level + rng.uniform(2, 16) * field[None]).clip(0, 80) / 255
 
 
+def published(rng: Generator, clean: Pixels) -> Pixels:
+    """Most photos in circulation have less detail in colour than in brightness."""
+    chance = rng.random()
+    if chance < 0.35:
+        return jpeg(rng, clean, 80, 97, subsampling=2)
+    if chance < 0.7:
+        grey = to_grey(clean)
+        return (grey + blur(clean - grey, rng.uniform(0.7, 1.5))).clip(0, 1)
+    return clean
+
+
 def add_gaussian(rng: Generator, clean: Pixels, sigma: Pixels, grey: bool) -> Pixels:
     return clean + sigma * white(rng, 1 if grey else 3, *clean.shape[1:])
 
@@ -70,7 +81,9 @@ class Batches:
 
     def sharp_scene(self, rng: Generator, side: int, grey: bool, drawn: float) -> Pixels:
         zoom = 1 if rng.random() < 0.6 else rng.uniform(0.5, 0.95)
-        return self.scene(rng, side, grey, zoom, drawn)
+        if rng.random() < drawn:
+            return self.scene(rng, side, grey, zoom, 1)
+        return published(rng, self.scene(rng, side, grey, zoom, 0))
 
     def gaussian(self, rng: Generator, side: int, grey: bool) -> Example:
         untouched = rng.random() < 0.025
@@ -118,7 +131,7 @@ class Batches:
         if self.noise == "gaussian":
             return self.gaussian(rng, side, grey)
         sources = (self.phone, self.camera, self.clipped, self.untouched)
-        return sources[rng.choice(4, p=(0.23, 0.4, 0.24, 0.13))](rng, side, grey)
+        return sources[rng.choice(4, p=(0.32, 0.35, 0.23, 0.1))](rng, side, grey)
 
     def batch(self, number: int, count: int, side: int) -> Batch:
         rng = np.random.default_rng((self.seed, number))

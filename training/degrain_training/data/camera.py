@@ -65,12 +65,15 @@ def grain(rng: Generator, side: int, grey: bool) -> Pixels:
     return noise / noise.std()
 
 
-def jpeg(rng: Generator, pixels: Pixels, low: int, high: int) -> Pixels:
+def jpeg(
+    rng: Generator, pixels: Pixels, low: int, high: int, subsampling: int | None = None
+) -> Pixels:
     """Saves and reloads, with the block grid at a random offset."""
     top, left = rng.integers(8, size=2)
     padded = np.pad(to_bytes(pixels), ((top, 0), (left, 0), (0, 0)), "edge")
     file = BytesIO()
-    quality, subsampling = int(rng.integers(low, high + 1)), int(rng.integers(3))
+    quality = int(rng.integers(low, high + 1))
+    subsampling = int(rng.integers(3)) if subsampling is None else subsampling
     Image.fromarray(padded).save(file, "JPEG", quality=quality, subsampling=subsampling)
     return to_float(Image.open(file))[:, top:, left:]
 

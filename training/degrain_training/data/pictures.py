@@ -75,6 +75,10 @@ class Photos:
             planes = (Image.fromarray(plane) for plane in to_float(crop))
             resized = [np.asarray(p.resize((side, side), Image.Resampling.LANCZOS)) for p in planes]
             pixels = np.stack(resized).clip(0, 1)
-        if rng.random() < 0.15:
+        if rng.random() < 0.04:
             pixels = pixels[rng.permutation(3)]
+        if rng.random() < 0.4:
+            # Stock photos are more saturated than most.
+            grey = to_grey(pixels)
+            pixels = grey + rng.uniform(0.3, 1) * (pixels - grey)
         return turn(rng, pixels)
