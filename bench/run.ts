@@ -1,17 +1,23 @@
 /** Runs the named benchmarks, or all of them, and prints a Markdown table. */
 import { availableParallelism, cpus } from 'node:os';
 import { againstOpenCv, formats, metrics, scaling } from './command.ts';
+import { batch, checkpoints, pageFormats } from './files.ts';
 import { firstScreen, networks, pipeline, playground, viewer } from './page.ts';
 import { precision } from './precision.ts';
+import { threads } from './threads.ts';
 
 const ALL: Record<string, () => Promise<void>> = {
   networks,
   pipeline,
   viewer,
   playground,
+  batch,
+  checkpoints,
+  'page-formats': pageFormats,
   'first-screen': firstScreen,
   opencv: againstOpenCv,
   scaling,
+  threads,
   metrics,
   formats,
   fp16: precision,

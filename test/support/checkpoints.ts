@@ -41,9 +41,9 @@ export function referenceTile(channels: number) {
 export function expectedOutputs(name: string): Record<string, Float32Array> {
   if (name !== 'vdn') return { denoise: reference(`${name}.output`) };
   const [noise, logs, plane] = [reference('vdn.dnet'), reference('vdn.snet'), 32 * 48];
-  const sigma = (i: number) => Math.sqrt(Math.exp(logs[3 * plane + i]) / (Math.exp(logs[i]) + 1));
+  const sigma = (i: number) => Math.sqrt(Math.exp(logs[3 * plane + i]!) / (Math.exp(logs[i]!) + 1));
   return {
-    denoise: referenceTile(3).data.map((value, i) => value - noise[i]),
+    denoise: referenceTile(3).data.map((value, i) => value - noise[i]!),
     sigma: new Float32Array(plane).map(
       (_, i) => (sigma(i) + sigma(plane + i) + sigma(2 * plane + i)) / 3,
     ),
