@@ -36,7 +36,7 @@ class Batch(NamedTuple):
 
 def sigma_map(rng: Generator, side: int) -> Pixels:
     """Uniform most of the time, otherwise a smooth random field within 0..80."""
-    level = rng.uniform(10, 55) if rng.random() < 0.65 else rng.uniform(0, 80)
+    level = log_uniform(rng, 8, 60) if rng.random() < 0.65 else rng.uniform(0, 80)
     if rng.random() < 0.75:
         return np.full((1, side, side), level / 255, np.float32)
     knots = Image.fromarray(white(rng, *[2 + side // 48] * 2))
@@ -131,7 +131,7 @@ class Batches:
         if self.noise == "gaussian":
             return self.gaussian(rng, side, grey)
         sources = (self.phone, self.camera, self.clipped, self.untouched)
-        return sources[rng.choice(4, p=(0.32, 0.35, 0.23, 0.1))](rng, side, grey)
+        return sources[rng.choice(4, p=(0.42, 0.29, 0.21, 0.08))](rng, side, grey)
 
     def batch(self, number: int, count: int, side: int) -> Batch:
         rng = np.random.default_rng((self.seed, number))
