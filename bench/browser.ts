@@ -1,6 +1,6 @@
 /** Drives the production build in Chromium. */
 import type { AddressInfo } from 'node:net';
-import { chromium, type Browser, type Page, type Worker } from '@playwright/test';
+import { chromium, type Browser, type Page } from '@playwright/test';
 import { serve } from '../src/cli/serve.ts';
 import { findChromium } from '../test/support/chromium.ts';
 
@@ -9,6 +9,15 @@ export interface Tally {
   milliseconds: number;
   /** Answer each tile with itself, as an infinitely fast GPU would. */
   instant: boolean;
+}
+
+/** A global of the engine worker, once it is watched. */
+declare const tally: Tally;
+
+export interface WatchedEngine {
+  /** Sets the counts to zero, and whether tiles are answered at once. */
+  restart(instant: boolean): Promise<unknown>;
+  counts(): Promise<Tally>;
 }
 
 export function launch(): Promise<Browser> {
@@ -43,7 +52,8 @@ export async function drop(page: Page, path: string): Promise<void> {
 }
 
 /** While a file opens, the page still shows the one before. */
-const DENOISED = /^(?![^]*Opening)[^]*Denoised in/;
+export const OPENED = /^(?![^]*Opening)/;
+const DENOISED = new RegExp(`${OPENED.source}[^]*Denoised in`);
 
 export async function download(page: Page, ready = DENOISED): Promise<void> {
   await until(page, ready);
@@ -55,7 +65,7 @@ export async function download(page: Page, ready = DENOISED): Promise<void> {
 }
 
 /** Listens in on the engine worker's messages, to count what the network itself does. */
-export async function watchEngine(page: Page): Promise<Worker> {
+export async function watchEngine(page: Page): Promise<WatchedEngine> {
   await page.getByAltText('Coffee sample').click();
   await download(page);
   const engine = page.workers().findLast((worker) => worker.url().includes('engine.worker'))!;
@@ -83,5 +93,13 @@ export async function watchEngine(page: Page): Promise<Worker> {
     };
     Object.assign(self, { tally: counts, postMessage });
   });
-  return engine;
+  return {
+    restart: (instant) =>
+      engine.evaluate((fresh) => Object.assign(tally, fresh), {
+        pixels: 0,
+        milliseconds: 0,
+        instant,
+      }),
+    counts: () => engine.evaluate(() => tally),
+  };
 }

@@ -3,11 +3,9 @@ import { statSync } from 'node:fs';
 import { basename, delimiter } from 'node:path';
 import { OUTPUT_FORMATS } from '../src/image/formats.ts';
 import { checkpoint, hasPytorch } from '../test/support/checkpoints.ts';
-import { download, drop, until, watchEngine, withPage, type Tally } from './browser.ts';
+import { download, drop, OPENED, until, watchEngine, withPage } from './browser.ts';
 import { photoFile } from './inputs.ts';
 import { interleaved, row, seconds } from './report.ts';
-
-declare const tally: Tally;
 
 const megabytes = (path: string): string => `${(statSync(path).size / 1e6).toFixed(1)} MB`;
 
@@ -16,11 +14,9 @@ export const pageFormats = (): Promise<void> =>
     const paths = [];
     for (const format of OUTPUT_FORMATS) paths.push(await photoFile(12, format));
     paths.push(...(process.env['DEGRAIN_BENCH_FILES']?.split(delimiter) ?? []));
-    await (await watchEngine(page)).evaluate(() => (tally.instant = true));
+    await (await watchEngine(page)).restart(true);
     for (const path of paths) {
-      const open = await seconds(() =>
-        drop(page, path).then(() => until(page, /^(?![^]*Opening)/)),
-      );
+      const open = await seconds(() => drop(page, path).then(() => until(page, OPENED)));
       await until(page, /Denoised in/);
       const save = await seconds(() => download(page));
       const note = `saved in ${save.toFixed(1)} s; ${megabytes(path)}; one run`;

@@ -2,11 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { median } from '../src/experiment/benchmark.ts';
-import { download, drop, until, watchEngine, withPage, type Tally } from './browser.ts';
+import { download, drop, OPENED, until, watchEngine, withPage, type Tally } from './browser.ts';
 import { photoFile } from './inputs.ts';
 import { ROUNDS, row, seconds } from './report.ts';
-
-declare const tally: Tally;
 
 export const networks = (): Promise<void> =>
   withPage(async (page) => {
@@ -37,17 +35,12 @@ export const pipeline = (): Promise<void> =>
     const path = process.env['DEGRAIN_BENCH_PHOTO'] ?? (await photoFile(12));
     const engine = await watchEngine(page);
     const once = async (instant: boolean): Promise<{ first: number; total: number } & Tally> => {
-      await engine.evaluate(
-        (mode) => Object.assign(tally, { pixels: 0, milliseconds: 0, instant: mode }),
-        instant,
-      );
+      await engine.restart(instant);
       const first = await seconds(() =>
-        drop(page, path).then(() =>
-          instant ? until(page, /^(?![^]*Opening)/) : until(page, /s left/),
-        ),
+        drop(page, path).then(() => until(page, instant ? OPENED : /s left/)),
       );
       const rest = await seconds(() => download(page));
-      return { first, total: first + rest, ...(await engine.evaluate(() => tally)) };
+      return { first, total: first + rest, ...(await engine.counts()) };
     };
     const [real, instant] = [[], []] as [
       Awaited<ReturnType<typeof once>>[],
@@ -81,7 +74,7 @@ export const pipeline = (): Promise<void> =>
 export const viewer = (): Promise<void> =>
   withPage(async (page) => {
     const engine = await watchEngine(page);
-    await engine.evaluate(() => (tally.instant = true));
+    await engine.restart(true);
     await drop(page, await photoFile(50));
     await until(page, /50mp.*Denoised in/);
     await page.evaluate(() => {
