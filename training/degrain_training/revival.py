@@ -27,6 +27,8 @@ def revive(network: nn.Module, inputs: Tensor, seed: int) -> int:
     for block, kept in seen.items():
         first, features = block.first, torch.cat(kept)
         dead = (first(features) > 0).float().mean((0, 2, 3)) < SILENT
+        if not dead.any():
+            continue
         fresh = torch.randn(first.weight.shape, generator=generator).to(features.device)
         first.weight[dead] = 0.5 * fresh[dead] / fresh[0].numel() ** 0.5
         assert first.bias is not None
