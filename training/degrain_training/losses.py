@@ -15,7 +15,7 @@ ERROR_FLOOR = (2.5 / 255) ** 2
 VARIANCE_FLOOR = (0.3 / 255) ** 2
 TIGHTNESS = 0.005
 """ε₀² as a share of a patch's error. The bound weighs a log error by 1 / (2 × this)."""
-STAGE_WEIGHTS = (0.05, 0.15, 0.1, 0.7)
+STAGE_WEIGHTS = (0.03, 0.09, 0.03, 0.85)
 
 
 def patch_error(result: Tensor, clean: Tensor) -> Tensor:

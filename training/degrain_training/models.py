@@ -25,13 +25,14 @@ class Model:
         return DeamNet(self.size) if isinstance(self.size, DeamNetSize) else Vdn(self.size)
 
 
-VDN = VdnSize((32, 64, 128), encoder=(1, 1, 1), decoder=(2, 1))
+VDN_PHOTO = VdnSize((32, 64, 128), encoder=(1, 1, 1), decoder=(2, 1), gated=False)
+VDN = VdnSize((32, 64, 112), encoder=(2, 1, 1), decoder=(2, 1))
 DEAMNET = DeamNetSize((32, 64, 128), blocks=(1, 1, 1))
 VDN_BEST = VdnSize((64, 128, 192), encoder=(4, 2, 2), decoder=(4, 2))
 DEAMNET_BEST = DeamNetSize((64, 128, 192), blocks=(1, 1, 2))
 
 MODELS = {
-    "vdn-photo": Model("VDN Photo", VDN, "photo", 0.1, "vdn-photo"),
+    "vdn-photo": Model("VDN Photo", VDN_PHOTO, "photo", 0.1, "vdn-photo"),
     "deamnet-photo": Model("DeamNet Photo", DEAMNET, "photo", 0.1, "vdn-photo"),
     "vdn": Model("VDN Gaussian", VDN, "gaussian", 0.1, "vdn"),
     "deamnet": Model("DeamNet Gaussian", DEAMNET, "gaussian", 0.3, "vdn"),

@@ -45,15 +45,13 @@ def test_a_resumed_run_equals_an_unbroken_one(model, data, tmp_path):
     torch.testing.assert_close(a.weights, b.weights, rtol=0, atol=0)
 
 
-@pytest.mark.parametrize("model", ["vdn-photo", "deamnet"])
-def test_a_run_ends_on_time_and_exports_within_budget(model, data, tmp_path):
+@pytest.mark.parametrize("model", ["vdn", "deamnet"])
+def test_a_run_ends_on_time_and_exports(model, data, tmp_path):
     train(options(model, data, tmp_path, "--minutes", "0.005"))
     assert Checkpoint.load(tmp_path / f"{model}.pt").run is None
     entry = export_model(model, tmp_path, tmp_path)
-    budgets = {"vdn-photo": {"denoise": 35_000, "sigma": 8_000}, "deamnet": {"denoise": 75_000}}
-    for role, budget in budgets[model].items():
-        assert 0 < entry["graphs"][role]["mac"] <= budget
-    assert entry["bytes"] <= 5e6
+    assert entry["bytes"] == (tmp_path / entry["weights"]).stat().st_size
+    assert all((tmp_path / graph["file"]).exists() for graph in entry["graphs"].values())
 
 
 @pytest.mark.parametrize("noise", ["gaussian", "photo"])

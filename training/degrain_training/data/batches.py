@@ -6,11 +6,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 import torch
 from numpy.random import Generator
-from PIL import Image
 from scipy import ndimage
 from torch import Tensor
 
-from .camera import blur, jpeg, photograph, white
+from .camera import blur, jpeg, photograph, smooth_field, white
 from .graphics import flat, graphic
 from .pictures import (
     Photos,
@@ -23,6 +22,7 @@ from .pictures import (
     to_grey,
     turn,
 )
+from .textures import striped
 
 type Noise = Literal["gaussian", "photo"]
 type Example = tuple[Pixels, Pixels, Pixels]
@@ -39,8 +39,7 @@ def sigma_map(rng: Generator, side: int) -> Pixels:
     level = log_uniform(rng, 8, 60) if rng.random() < 0.65 else rng.uniform(0, 80)
     if rng.random() < 0.75:
         return np.full((1, side, side), level / 255, np.float32)
-    knots = Image.fromarray(white(rng, *[2 + side // 48] * 2))
-    field = np.asarray(knots.resize((side, side), Image.Resampling.BICUBIC))
+    field = smooth_field(rng, side, 2 + side // 48)
     return (level + rng.uniform(2, 16) * field[None]).clip(0, 80) / 255
 
 
@@ -83,7 +82,8 @@ class Batches:
         zoom = 1 if rng.random() < 0.6 else rng.uniform(0.5, 0.95)
         if rng.random() < drawn:
             return self.scene(rng, side, grey, zoom, 1)
-        return published(rng, self.scene(rng, side, grey, zoom, 0))
+        photo = self.scene(rng, side, grey, zoom, 0)
+        return published(rng, striped(rng, photo) if rng.random() < 0.04 else photo)
 
     def gaussian(self, rng: Generator, side: int, grey: bool) -> Example:
         untouched = rng.random() < 0.025
@@ -131,7 +131,7 @@ class Batches:
         if self.noise == "gaussian":
             return self.gaussian(rng, side, grey)
         sources = (self.phone, self.camera, self.clipped, self.untouched)
-        return sources[rng.choice(4, p=(0.42, 0.29, 0.21, 0.08))](rng, side, grey)
+        return sources[rng.choice(4, p=(0.5, 0.25, 0.18, 0.07))](rng, side, grey)
 
     def batch(self, number: int, count: int, side: int) -> Batch:
         rng = np.random.default_rng((self.seed, number))

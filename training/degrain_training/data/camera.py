@@ -14,6 +14,12 @@ TENT = np.array([0.5, 1, 0.5], np.float32)
 CROSS = np.array([[0, 1, 0], [1, 4, 1], [0, 1, 0]], np.float32) / 4
 
 
+def smooth_field(rng: Generator, side: int, knots: int) -> Pixels:
+    """White noise of `knots` values a side, enlarged smoothly."""
+    coarse = Image.fromarray(white(rng, knots, knots))
+    return np.asarray(coarse.resize((side, side), Image.Resampling.BICUBIC))
+
+
 def blur(values: Pixels, radius: float) -> Pixels:
     blurred: Pixels = ndimage.gaussian_filter(values, radius, truncate=3, axes=(-2, -1))
     return blurred

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from .layers import Head, Tail, conv, down, mix, residuals, up
+from .layers import Gate, Head, Residual, Tail, down, mix, residuals, up
 
 STAGES = 4
 
@@ -33,20 +33,6 @@ class DeamNetSize:
     """Residual blocks at each of those scales."""
 
 
-class Gate(nn.Module):
-    """DEAM: a weight in 0..1 for every element of two feature maps."""
-
-    def __init__(self, width: int, bias: float) -> None:
-        super().__init__()
-        self.squeeze = conv(2 * width, 16, 1)
-        self.expand = conv(16, width, 1)
-        assert self.expand.bias is not None
-        nn.init.constant_(self.expand.bias, bias)
-
-    def forward(self, a: Tensor, b: Tensor) -> Tensor:
-        return torch.sigmoid(self.expand(F.relu(self.squeeze(torch.cat([a, b], 1)))))
-
-
 class Nlo(nn.Module):
     """The multi-scale non-linear operator. A DEAM merges each scale with the one below."""
 
@@ -65,13 +51,30 @@ class Nlo(nn.Module):
         return self.bodies[scale](x)
 
 
+def unit_of(level: Tensor) -> Tensor:
+    """(σ + 0.02) / 0.12, from the level 2σ / (σ + 0.1). It is 1 near σ 25."""
+    return (level + 0.5) / (3 - 1.5 * level)
+
+
+class NormalisingHead(Head):
+    """Gives features in units of the noise, so that one filter suits every level."""
+
+    def features(self, centred: Tensor) -> Tensor:
+        # A Conv of the same input shares its layout. A pooling adds a transpose on WebGPU.
+        mean = torch.tensor(
+            [[[[share] * 2] * 2 for share in (0, 0, 0, 0.25)]], device=centred.device
+        )
+        return self.conv(centred) / unit_of(F.conv2d(centred, mean, stride=2) + 0.5)
+
+
 class DeamNet(nn.Module):
     """Takes RGB and a σ map as four channels. Every stage's result is a usable picture."""
 
     def __init__(self, size: DeamNetSize) -> None:
         super().__init__()
         self.width = width = size.widths[0]
-        self.transform = Head(4, width)
+        self.head = NormalisingHead(4, width)
+        self.transform = Residual(width)
         self.nlo = Nlo(size)
         self.gates = nn.ModuleList(Gate(width, -2) for _ in range(STAGES))
         self.reconstruct = Tail(width)
@@ -79,9 +82,10 @@ class DeamNet(nn.Module):
     def stages(self, noisy_and_sigma: Tensor) -> Iterator[tuple[Callable[[], Tensor], Tensor]]:
         """Yields a function that reconstructs each stage's picture, and the stage's β."""
         noisy, sigma = noisy_and_sigma.split([3, 1], 1)
-        # The correction shrinks with σ, so σ = 0 returns the input exactly.
-        gain = 2 * sigma / (sigma + 0.1)
-        features = self.transform(torch.cat([noisy, gain], 1))
+        level = 2 * sigma / (sigma + 0.1)
+        features = self.transform(self.head(torch.cat([noisy, level], 1)))
+        # S-Net reports about 0.001 where there is no noise. Up to that, the input is returned.
+        gain = unit_of(level) * F.relu(sigma - 0.001) / (sigma + 0.001)
         for state, beta in unroll(features, self.nlo, self.gates):
 
             def picture(state: Tensor = state) -> Tensor:

@@ -37,10 +37,13 @@ class Head(nn.Module):
         self.conv = conv(inputs, width, 4, 2)
         parametrize.register_parametrization(self.conv, "weight", Whitening())
 
+    def features(self, centred: Tensor) -> Tensor:
+        return self.conv(centred)
+
     def forward(self, pixels: Tensor) -> Tensor:
         # bfloat16 cannot hold an 8-bit pixel plus faint noise.
         with torch.autocast(pixels.device.type, enabled=False):
-            features: Tensor = self.conv(pixels - 0.5)
+            features = self.features(pixels - 0.5)
         return features.bfloat16() if torch.is_autocast_enabled(pixels.device.type) else features
 
 
@@ -53,6 +56,20 @@ class Tail(nn.Module):
 
     def forward(self, features: Tensor) -> Tensor:
         return F.pixel_shuffle(self.conv(features) * 0.125, 2)
+
+
+class Gate(nn.Module):
+    """DEAM: a weight in 0..1 for every element of two feature maps."""
+
+    def __init__(self, width: int, bias: float) -> None:
+        super().__init__()
+        self.squeeze = conv(2 * width, 16, 1)
+        self.expand = conv(16, width, 1)
+        assert self.expand.bias is not None
+        nn.init.constant_(self.expand.bias, bias)
+
+    def forward(self, a: Tensor, b: Tensor) -> Tensor:
+        return torch.sigmoid(self.expand(F.relu(self.squeeze(torch.cat([a, b], 1)))))
 
 
 class Residual(nn.Module):

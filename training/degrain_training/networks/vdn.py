@@ -7,7 +7,7 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
-from .layers import Head, Residual, Tail, conv, down, residuals, up, zeroed
+from .layers import Gate, Head, Residual, Tail, conv, down, mix, residuals, up, zeroed
 
 LOG_RANGE = (math.log(1e-8), math.log(1e4))
 SIGMA_STRIDE = 8
@@ -30,6 +30,8 @@ class VdnSize:
     """Residual blocks on the way down, the bottom scale included."""
     decoder: tuple[int, ...]
     """Residual blocks on the way up, finest scale first."""
+    gated: bool = True
+    """Whether a gate weighs each skip against the scale below. Adding the two is faster."""
 
 
 class DNet(nn.Module):
@@ -42,6 +44,7 @@ class DNet(nn.Module):
         self.encoders = nn.ModuleList(map(residuals, size.widths, size.encoder))
         self.downs = nn.ModuleList(down(fine, coarse) for fine, coarse in steps)
         self.ups = nn.ModuleList(up(coarse, fine) for fine, coarse in steps)
+        self.gates = nn.ModuleList(Gate(fine, 0) for fine, _ in steps if size.gated)
         self.decoders = nn.ModuleList(map(residuals, size.widths, size.decoder))
         self.tail = Tail(size.widths[0])
 
@@ -50,7 +53,8 @@ class DNet(nn.Module):
         if scale == len(self.downs):
             return x
         below = self.ups[scale](self.descend(self.downs[scale](x), scale + 1))
-        return self.decoders[scale](x + below)
+        merged = mix(self.gates[scale](x, below), x, below) if self.gates else x + below
+        return self.decoders[scale](merged)
 
     def forward(self, noisy: Tensor) -> Tensor:
         return noisy + self.tail(self.descend(self.head(noisy), 0))
