@@ -5,9 +5,7 @@ import { addNoise } from '../src/noise/noise.ts';
 import { DEFAULT_NOISE, type NoiseSpec } from '../src/noise/spec.ts';
 import { casesIn, lab, reader } from './support/evaluation.ts';
 import { hasShared } from './support/paths.ts';
-
-const mean = (values: number[] | Float32Array) =>
-  [...values].reduce((a, b) => a + b) / values.length;
+import { mean } from './support/statistics.ts';
 
 function correlation(a: Float32Array, b: Float32Array) {
   const [x, y] = [a, b].map((values) => {

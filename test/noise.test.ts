@@ -4,9 +4,7 @@ import { floatRaster } from '../src/image/raster.ts';
 import { throughJpeg } from '../src/image/write.ts';
 import { addNoise } from '../src/noise/noise.ts';
 import { DEFAULT_NOISE, NOISE_KINDS, type NoiseSpec } from '../src/noise/spec.ts';
-
-const mean = (values: ArrayLike<number> & Iterable<number>) =>
-  [...values].reduce((a, b) => a + b) / values.length;
+import { mean } from './support/statistics.ts';
 
 function noise(spec: Partial<NoiseSpec>, level = 0.5) {
   const flat = floatRaster({ width: 256, height: 256 }, 3);

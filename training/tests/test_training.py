@@ -45,7 +45,7 @@ def test_a_resumed_run_equals_an_unbroken_one(model, data, tmp_path):
     torch.testing.assert_close(a.weights, b.weights, rtol=0, atol=0)
 
 
-@pytest.mark.parametrize("model", ["vdn", "deamnet"])
+@pytest.mark.parametrize("model", ["vdn-photo", "vdn", "deamnet"])
 def test_a_run_ends_on_time_and_exports(model, data, tmp_path):
     train(options(model, data, tmp_path, "--minutes", "0.005"))
     assert Checkpoint.load(tmp_path / f"{model}.pt").run is None
