@@ -19,6 +19,10 @@ const withSide = (side: number): Runner => ({
 });
 const denoise = (raster, model = 'vdn-photo', more = {}, runner: Runner = lab.runner) =>
   new Denoiser(runner, lab.models, raster).denoise({ model, ...more });
+const flat = (level: number) => ({
+  ...scene(200, 136),
+  data: new Uint8Array(200 * 136 * 3).fill(level),
+});
 
 describe('tiles', () => {
   test('cover an area once, each with its halo and the right phase', () => {
@@ -103,8 +107,8 @@ describe.each(IDS)('%s', (model) => {
   });
 
   test.each([0, 128, 255])('returns a flat picture of %i within 1 level', async (level) => {
-    const flat = { ...scene(200, 136), data: new Uint8Array(200 * 136 * 3).fill(level) };
-    expect(largestDifference((await denoise(flat, model)).data, flat.data)).toBeLessThanOrEqual(1);
+    const { data } = await denoise(flat(level), model);
+    expect(largestDifference(data, flat(level).data)).toBeLessThanOrEqual(1);
   });
 
   test('leaves no 2 × 2 pattern', async () => {
@@ -175,6 +179,17 @@ test.each(['deamnet', 'deamnet-photo'])(
       kept.push(compare(noisy, await denoise(noisy, model, { sigma })).psnr);
     expect(kept[0]).toBe(Infinity);
     expect(kept[1]).toBeGreaterThan(kept[2] + 1);
+  },
+);
+
+test.each(['deamnet', 'deamnet-photo'])(
+  '%s hardly marks a flat picture that it is told is noisy',
+  async (model) => {
+    for (const level of [0, 128, 255]) {
+      const picture = flat(level);
+      const { data } = await denoise(picture, model, { sigma: 25 });
+      expect(largestDifference(data, picture.data)).toBeLessThanOrEqual(2);
+    }
   },
 );
 

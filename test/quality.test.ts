@@ -20,9 +20,13 @@ describe.skipIf(!hasShared)('on the evaluation sets', () => {
     expect(await psnr('deamnet-photo', set)).toBeGreaterThanOrEqual(ours - 0.3);
   });
 
-  test('vdn cleans uniform and varying Gaussian noise', async () => {
-    expect(await psnr('vdn', 'cbsd68', { sigma: 25 })).toBeGreaterThanOrEqual(31.1);
-    expect(await psnr('vdn', 'cbsd68', { kind: 'case2' })).toBeGreaterThanOrEqual(28.14);
+  test.each([
+    ['vdn', { sigma: 25 }, 31.1],
+    ['vdn', { kind: 'case1' }, 28.72],
+    ['vdn', { kind: 'case2' }, 28.14],
+    ['deamnet', { sigma: 50 }, 27.95],
+  ] as const)('%s takes CBSD68 with %o to %d dB', async (model, noise, target) => {
+    expect(await psnr(model, 'cbsd68', noise)).toBeGreaterThanOrEqual(target);
   });
 
   test('the default model cleans clipped Gaussian noise, and leaves clean photos alone', async () => {

@@ -63,7 +63,7 @@ def export_model(name: str, checkpoints: Path, folder: Path) -> Json:
     return {
         "id": name,
         "name": model.name,
-        "noise": model.noise,
+        "noise": model.mix.noise,
         "estimator": model.estimator,
         "trainedMinutes": {kind: round(time) for kind, time in checkpoint.minutes.items()},
         **write_graphs(name, network, folder),

@@ -15,18 +15,21 @@ ERROR_FLOOR = (2.5 / 255) ** 2
 VARIANCE_FLOOR = (0.3 / 255) ** 2
 TIGHTNESS = 0.005
 """ε₀² as a share of a patch's error. The bound weighs a log error by 1 / (2 × this)."""
-STAGE_WEIGHTS = (0.03, 0.09, 0.03, 0.85)
+EARLY_WEIGHT = 0.15
 
 
 def patch_error(result: Tensor, clean: Tensor) -> Tensor:
     return (result - clean).square().mean((1, 2, 3), keepdim=True) + ERROR_FLOOR
 
 
+def is_flat(pictures: Tensor) -> Tensor:
+    return (pictures == pictures[..., :1, :1]).all((1, 2, 3))
+
+
 def marks(result: Tensor, noisy: Tensor, clean: Tensor) -> Tensor:
     """Any mark on a flat picture, such as zero padding leaves at its edges."""
-    flat = (noisy == noisy[..., :1, :1]).flatten(1).all(1)
     worst = ((255 * (result - clean)).pow(4).mean((1, 2, 3)) + 0.1).log()
-    return 0.15 * (flat * worst).mean()
+    return 0.15 * (is_flat(noisy) * worst).mean()
 
 
 def pattern(result: Tensor, clean: Tensor) -> Tensor:
@@ -35,13 +38,10 @@ def pattern(result: Tensor, clean: Tensor) -> Tensor:
     return 16 * (phases.var(2).mean(1) / patch_error(result, clean).detach().flatten()).mean()
 
 
-def staged_loss(results: list[Tensor], clean: Tensor) -> Tensor:
-    """Each stage's mean log error: the negative of PSNR, so every noise level counts alike."""
-    terms = (
-        weight * patch_error(result, clean).log().mean()
-        for weight, result in zip(STAGE_WEIGHTS, results, strict=True)
-    )
-    return torch.stack(list(terms)).sum()
+def staged_loss(early: Tensor, last: Tensor, clean: Tensor) -> Tensor:
+    """Two stages' mean log error: the negative of PSNR, so every noise level counts alike."""
+    early, last = (patch_error(result, clean).log().mean() for result in (early, last))
+    return last.lerp(early, EARLY_WEIGHT)
 
 
 def negative_bound(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from .data.batches import Noise
+from .data.batches import Mix
 from .networks.deamnet import DeamNet, DeamNetSize
 from .networks.vdn import Vdn, VdnSize
 
@@ -15,8 +15,7 @@ CHECKPOINTS = ROOT / "training" / "checkpoints"
 class Model:
     name: str
     size: DeamNetSize | VdnSize
-    noise: Noise
-    grey_share: float
+    mix: Mix
     estimator: str
     """The model whose S-Net estimates the noise level for this one."""
     tier: str = "standard"
@@ -27,16 +26,22 @@ class Model:
 
 VDN_PHOTO = VdnSize((32, 64, 128), encoder=(1, 1, 1), decoder=(2, 1), gated=False)
 VDN = VdnSize((32, 64, 112), encoder=(2, 1, 1), decoder=(2, 1))
-DEAMNET = DeamNetSize((32, 64, 128), blocks=(1, 1, 1))
+DEAMNET_PHOTO = DeamNetSize((32, 64, 128), blocks=(1, 1, 1))
+DEAMNET = DeamNetSize((32, 64, 128), blocks=(1, 1), transform=(1, 1, 1), closing=1)
 VDN_BEST = VdnSize((64, 128, 192), encoder=(4, 2, 2), decoder=(4, 2))
 DEAMNET_BEST = DeamNetSize((64, 128, 192), blocks=(1, 1, 2))
 
+PHOTO = Mix("photo", grey=0.1, varying=0.25, noiseless=0.07)
+BLIND = Mix("gaussian", grey=0.1, varying=0.4, noiseless=0.025)
+TOLD = Mix("gaussian", grey=0.3, varying=0.12, noiseless=0)
+"""For a network that is told σ. At σ 0 it returns its input, so it has nothing to learn there."""
+
 MODELS = {
-    "vdn-photo": Model("VDN Photo", VDN_PHOTO, "photo", 0.1, "vdn-photo"),
-    "deamnet-photo": Model("DeamNet Photo", DEAMNET, "photo", 0.1, "vdn-photo"),
-    "vdn": Model("VDN Gaussian", VDN, "gaussian", 0.1, "vdn"),
-    "deamnet": Model("DeamNet Gaussian", DEAMNET, "gaussian", 0.3, "vdn"),
-    "vdn-photo-best": Model("VDN Photo, Best", VDN_BEST, "photo", 0.1, "vdn-photo", "best"),
-    "vdn-best": Model("VDN Gaussian, Best", VDN_BEST, "gaussian", 0.1, "vdn", "best"),
-    "deamnet-best": Model("DeamNet Gaussian, Best", DEAMNET_BEST, "gaussian", 0.3, "vdn", "best"),
+    "vdn-photo": Model("VDN Photo", VDN_PHOTO, PHOTO, "vdn-photo"),
+    "deamnet-photo": Model("DeamNet Photo", DEAMNET_PHOTO, PHOTO, "vdn-photo"),
+    "vdn": Model("VDN Gaussian", VDN, BLIND, "vdn"),
+    "deamnet": Model("DeamNet Gaussian", DEAMNET, TOLD, "vdn"),
+    "vdn-photo-best": Model("VDN Photo, Best", VDN_BEST, PHOTO, "vdn-photo", "best"),
+    "vdn-best": Model("VDN Gaussian, Best", VDN_BEST, BLIND, "vdn", "best"),
+    "deamnet-best": Model("DeamNet Gaussian, Best", DEAMNET_BEST, TOLD, "vdn", "best"),
 }

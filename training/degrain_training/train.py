@@ -13,10 +13,10 @@ from torch.utils.data import DataLoader, Dataset
 from .checkpoint import Checkpoint, Run
 from .data.batches import Batch, Batches
 from .levels import Levels
-from .losses import TIGHTNESS, marks, pattern, staged_loss, variational_loss
+from .losses import TIGHTNESS, is_flat, marks, pattern, staged_loss, variational_loss
 from .models import CHECKPOINTS, MODELS, Model
 from .monitor import Monitor
-from .networks.deamnet import DeamNet
+from .networks.deamnet import STAGES, DeamNet
 from .networks.vdn import Vdn
 from .optimiser import Optimiser, normalise_gradient
 from .revival import revive
@@ -24,6 +24,10 @@ from .revival import revive
 SAVE_SECONDS = 120
 REVIVE_STEPS = 500
 REVIVE_UNTIL = 0.6
+EARLY_STAGES = (2, 1, 2, 3, 2)
+"""Each step scores DeamNet's last stage and the next of these."""
+OVERSTATE_BELOW = 1.25e-3
+"""Flat patches' gradients are large, so DeamNet meets a σ on them only below this rate."""
 POLISH_FROM = 0.96
 """The pattern penalty's gradient is mostly noise, so it waits until the rate is nearly zero."""
 
@@ -65,7 +69,7 @@ def parse(arguments: list[str] | None = None) -> Options:
 
 class Numbered(Dataset[Batch]):
     def __init__(self, model: Model, options: Options) -> None:
-        self.batches = Batches(options.data, model.noise, options.seed, model.grey_share)
+        self.batches = Batches(options.data, model.mix, options.seed)
         self.shape = options.batch, options.side
 
     def __getitem__(self, number: int) -> Batch:
@@ -76,15 +80,29 @@ def inputs_of(network: DeamNet | Vdn, batch: Batch) -> Tensor:
     return batch.noisy if isinstance(network, Vdn) else torch.cat([batch.noisy, batch.sigma], 1)
 
 
-def loss_of(network: DeamNet | Vdn, batch: Batch, precision: torch.dtype, polish: bool) -> Tensor:
+def overstated(batch: Batch) -> Batch:
+    """Gives flat patches their neighbour's σ, as a user can set a level where there is no noise."""
+    flat = is_flat(batch.noisy).view(-1, 1, 1, 1)
+    return batch._replace(sigma=torch.where(flat, batch.sigma.roll(1, 0), batch.sigma))
+
+
+def loss_of(network: DeamNet | Vdn, batch: Batch, precision: torch.dtype, run: Run) -> Tensor:
     noisy, clean, sigma = batch
-    with torch.autocast(noisy.device.type, torch.bfloat16, precision == torch.bfloat16):
-        outputs = network(inputs_of(network, batch))
-    result = outputs[0 if isinstance(network, Vdn) else -1]
-    faults = marks(result, noisy, clean) + (pattern(result, clean) if polish else 0)
+    autocast = torch.autocast(noisy.device.type, torch.bfloat16, precision == torch.bfloat16)
+
+    def faults(result: Tensor) -> Tensor:
+        polish = pattern(result, clean) if run.progress >= POLISH_FROM else 0
+        return marks(result, noisy, clean) + polish
+
     if isinstance(network, Vdn):
-        return variational_loss(outputs, noisy, clean, sigma) + faults / (2 * TIGHTNESS)
-    return staged_loss(outputs, clean) + faults
+        with autocast:
+            outputs = network(noisy)
+        return variational_loss(outputs, noisy, clean, sigma) + faults(outputs[0]) / (2 * TIGHTNESS)
+    given = overstated(batch) if run.rate * run.schedule <= OVERSTATE_BELOW else batch
+    stages = EARLY_STAGES[run.steps_done % len(EARLY_STAGES)], STAGES
+    with autocast:
+        early, last = network(inputs_of(network, given), stages)
+    return staged_loss(early, last, clean) + faults(last)
 
 
 def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
@@ -110,8 +128,8 @@ def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
     if checkpoint.optimiser:
         optimiser.restore(**checkpoint.optimiser)
 
-    monitor = Monitor(options.monitor, model.noise) if options.monitor else None
-    needs_levels = model.noise == "photo" and isinstance(network, DeamNet)
+    monitor = Monitor(options.monitor, model.mix.noise) if options.monitor else None
+    needs_levels = model.mix.noise == "photo" and isinstance(network, DeamNet)
     levels = Levels(model.estimator, options.checkpoints, device) if needs_levels else None
     numbers = itertools.count(checkpoint.steps)
     loader = DataLoader(
@@ -125,7 +143,7 @@ def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
             batch = batch._replace(sigma=levels.given(batch, checkpoint.steps))
         if run.steps_done % REVIVE_STEPS == 0 and run.progress < REVIVE_UNTIL:
             revived += revive(network, inputs_of(network, batch), checkpoint.steps)
-        loss = loss_of(network, batch, precision, run.progress >= POLISH_FROM)
+        loss = loss_of(network, batch, precision, run)
         if not loss.isfinite():
             raise SystemExit(f"The loss is {loss.item()}. {path} holds the last good weights.")
         network.zero_grad()

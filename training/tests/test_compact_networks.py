@@ -30,6 +30,15 @@ def test_deamnet_sees_features_in_units_of_the_noise(sigma):
     torch.testing.assert_close(head.features(centred) * (sigma + 0.02) / 0.12, head.conv(centred))
 
 
+def test_deamnet_reconstructs_the_stages_that_are_wanted():
+    torch.manual_seed(0)
+    network, x = MODELS["deamnet"].build(), torch.rand(1, 4, 16, 16)
+    torch.nn.init.normal_(network.reconstruct.conv.weight)
+    _, second, third, last = network(x)
+    assert not torch.equal(second, third)
+    torch.testing.assert_close(network(x, (2, 4)), [second, last], rtol=0, atol=0)
+
+
 @pytest.mark.parametrize("sigma", [0, 0.25 / 255])
 def test_deamnet_returns_its_input_where_there_is_no_noise(sigma):
     torch.manual_seed(0)

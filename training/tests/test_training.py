@@ -6,14 +6,14 @@ import torch
 from PIL import Image
 
 from degrain_training.checkpoint import Checkpoint
-from degrain_training.data.batches import Batches
+from degrain_training.data.batches import Batch, Batches
 from degrain_training.export import export_model
 from degrain_training.graphs import graphs_of
 from degrain_training.job import run_job
-from degrain_training.models import MODELS
+from degrain_training.models import BLIND, MODELS, PHOTO, TOLD
 from degrain_training.onnx_files import measure
 from degrain_training.pack import pack
-from degrain_training.train import parse, train, training_steps
+from degrain_training.train import overstated, parse, train, training_steps
 
 
 @pytest.fixture(scope="module")
@@ -54,12 +54,19 @@ def test_a_run_ends_on_time_and_exports(model, data, tmp_path):
     assert all((tmp_path / graph["file"]).exists() for graph in entry["graphs"].values())
 
 
-@pytest.mark.parametrize("noise", ["gaussian", "photo"])
-def test_sigma_maps_tell_the_level_of_the_noise(noise, data):
-    noisy, clean, sigma = Batches(data, noise, seed=1, grey_share=0.2).batch(0, 200, 48)
+@pytest.mark.parametrize("mix", [BLIND, TOLD, PHOTO])
+def test_sigma_maps_tell_the_level_of_the_noise(mix, data):
+    noisy, clean, sigma = Batches(data, mix, seed=1).batch(0, 200, 48)
     actual, told = ((x.square().mean((1, 2, 3))).sqrt() for x in (noisy - clean, sigma))
     assert (actual - told).abs().median() < 0.5 / 255
     assert (actual <= 1.1 * told + 0.3 / 255).all()
+
+
+def test_only_flat_patches_are_given_another_level():
+    pictures = torch.rand(3, 3, 8, 8, generator=torch.Generator().manual_seed(0))
+    pictures[1] = torch.tensor([0.2, 0.4, 0.6]).view(3, 1, 1)
+    sigma = torch.tensor([1.0, 0.0, 3.0]).view(3, 1, 1, 1).expand(3, 1, 8, 8)
+    assert overstated(Batch(pictures, pictures, sigma)).sigma[:, 0, 0, 0].tolist() == [1, 1, 3]
 
 
 def test_the_gpu_job_trains_the_best_tier_from_packed_data(data, tmp_path):

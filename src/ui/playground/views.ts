@@ -52,7 +52,7 @@ export const VIEW_INFO: Record<Setup['view'], { title: string; about: string; pa
     stages: {
       title: 'Stages',
       about:
-        'DeamNet runs one filter four times, and each stage improves on the last. After each, a gate β mixes the noisy input back in: bright means that it trusts the input there.',
+        'DeamNet runs one filter four times, and each stage improves on the last. After each, a gate β mixes the input’s features back in: bright means that it trusts them there.',
       panes: [...ofStages('stage', 'Stage'), ...ofStages('gate', 'Gate')],
     },
     sweep: {

@@ -34,13 +34,23 @@ class Batch(NamedTuple):
     sigma: Tensor
 
 
-def sigma_map(rng: Generator, side: int) -> Pixels:
-    """Uniform most of the time, otherwise a smooth random field within 0..80."""
-    level = log_uniform(rng, 8, 60) if rng.random() < 0.65 else rng.uniform(0, 80)
-    if rng.random() < 0.75:
-        return np.full((1, side, side), level / 255, np.float32)
-    field = smooth_field(rng, side, 2 + side // 48)
-    return (level + rng.uniform(2, 16) * field[None]).clip(0, 80) / 255
+class Mix(NamedTuple):
+    """The kind of noise that a model learns, and the shares of some kinds of patch."""
+
+    noise: Noise
+    grey: float
+    varying: float
+    """Of those with Gaussian noise."""
+    noiseless: float
+
+
+def sigma_map(rng: Generator, side: int, varying: float) -> Pixels:
+    """Uniform, or a smooth random field, within 0..80."""
+    if rng.random() < varying:
+        field = rng.uniform(2, 16) * smooth_field(rng, side, 2 + side // 96)
+        return (rng.uniform(5, 70) + field[None]).clip(0, 80) / 255
+    level = log_uniform(rng, 8, 60) if rng.random() < 0.8 else rng.uniform(0, 80)
+    return np.full((1, side, side), level / 255, np.float32)
 
 
 def published(rng: Generator, clean: Pixels) -> Pixels:
@@ -67,10 +77,10 @@ def measured(noisy: Pixels, clean: Pixels) -> Example:
 
 
 class Batches:
-    def __init__(self, folder: Path, noise: Noise, seed: int, grey_share: float) -> None:
-        self.noise, self.seed, self.grey_share = noise, seed, grey_share
+    def __init__(self, folder: Path, mix: Mix, seed: int) -> None:
+        self.mix, self.seed = mix, seed
         self.photos = Photos(folder)
-        if noise == "photo":
+        if mix.noise == "photo":
             halves = (read_folder(folder, f"sidd/{half}") for half in ("noisy", "gt"))
             self.pairs = [np.concatenate(pair, 2) for pair in zip(*halves, strict=True)]
 
@@ -86,9 +96,9 @@ class Batches:
         return published(rng, striped(rng, photo) if rng.random() < 0.04 else photo)
 
     def gaussian(self, rng: Generator, side: int, grey: bool) -> Example:
-        untouched = rng.random() < 0.025
+        untouched = rng.random() < self.mix.noiseless
         clean = self.sharp_scene(rng, side, grey, 0.7 if untouched else 0.02)
-        sigma = sigma_map(rng, side) * (not untouched)
+        sigma = sigma_map(rng, side, self.mix.varying) * (not untouched)
         noisy = add_gaussian(rng, clean, sigma, grey)
         # Files hold clipped noise, and people will run these models on files too.
         return noisy.clip(0, 1) if rng.random() < 0.08 else noisy, clean, sigma
@@ -113,7 +123,9 @@ class Batches:
 
     def clipped(self, rng: Generator, side: int, grey: bool) -> Example:
         clean = self.sharp_scene(rng, side, grey, 0.04)
-        sigma = sigma_map(rng, side) * (1 if rng.random() < 0.7 else log_uniform(rng, 0.15, 1))
+        sigma = sigma_map(rng, side, self.mix.varying)
+        if rng.random() < 0.3:
+            sigma = sigma * log_uniform(rng, 0.15, 1)
         noisy = to_float(to_bytes(add_gaussian(rng, clean, sigma, grey)))
         if rng.random() < 0.15:
             return measured(jpeg(rng, noisy, 70, 98), clean)
@@ -127,11 +139,12 @@ class Batches:
         if rng.random() < 0.025:
             blank = flat(rng, side)
             return measured(blank, blank)
-        grey = rng.random() < self.grey_share
-        if self.noise == "gaussian":
+        grey = rng.random() < self.mix.grey
+        if self.mix.noise == "gaussian":
             return self.gaussian(rng, side, grey)
         sources = (self.phone, self.camera, self.clipped, self.untouched)
-        return sources[rng.choice(4, p=(0.5, 0.25, 0.18, 0.07))](rng, side, grey)
+        shares = (0.5, 0.25, 0.25 - self.mix.noiseless, self.mix.noiseless)
+        return sources[rng.choice(4, p=shares)](rng, side, grey)
 
     def batch(self, number: int, count: int, side: int) -> Batch:
         rng = np.random.default_rng((self.seed, number))

@@ -1,6 +1,6 @@
 """DeamNet's unrolled iteration, and the compact network built on it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from .layers import Gate, Head, Residual, Tail, down, mix, residuals, up
+from .layers import Gate, Head, Residual, Tail, down, merge, mix, residuals, up
 
 STAGES = 4
 
@@ -30,24 +30,28 @@ class DeamNetSize:
     widths: tuple[int, ...]
     """Channels at 1/2, 1/4, ... of the picture's resolution."""
     blocks: tuple[int, ...]
-    """Residual blocks at each of those scales."""
+    """The shared filter's residual blocks at each scale that it uses."""
+    transform: tuple[int, ...] = ()
+    """The same for a second filter, which runs once, before the stages."""
+    closing: int = 0
+    """Residual blocks between a stage's features and its picture."""
 
 
 class Nlo(nn.Module):
     """The multi-scale non-linear operator. A DEAM merges each scale with the one below."""
 
-    def __init__(self, size: DeamNetSize) -> None:
+    def __init__(self, widths: tuple[int, ...], blocks: tuple[int, ...]) -> None:
         super().__init__()
-        steps = list(pairwise(size.widths))
+        steps = list(pairwise(widths[: len(blocks)]))
         self.downs = nn.ModuleList(down(fine, coarse) for fine, coarse in steps)
         self.ups = nn.ModuleList(up(coarse, fine) for fine, coarse in steps)
         self.gates = nn.ModuleList(Gate(fine, 1.5) for fine, _ in steps)
-        self.bodies = nn.ModuleList(map(residuals, size.widths, size.blocks))
+        self.bodies = nn.ModuleList(map(residuals, widths, blocks))
 
     def forward(self, x: Tensor, scale: int = 0) -> Tensor:
         if scale < len(self.downs):
             below = self.ups[scale](self.forward(self.downs[scale](x), scale + 1))
-            x = mix(self.gates[scale](x, below), x, below)
+            x = merge(self.gates[scale], x, below)
         return self.bodies[scale](x)
 
 
@@ -75,23 +79,28 @@ class DeamNet(nn.Module):
         self.width = width = size.widths[0]
         self.head = NormalisingHead(4, width)
         self.transform = Residual(width)
-        self.nlo = Nlo(size)
+        self.context = Nlo(size.widths, size.transform) if size.transform else nn.Identity()
+        self.nlo = Nlo(size.widths, size.blocks)
         self.gates = nn.ModuleList(Gate(width, -2) for _ in range(STAGES))
+        self.closing = residuals(width, size.closing)
         self.reconstruct = Tail(width)
 
     def stages(self, noisy_and_sigma: Tensor) -> Iterator[tuple[Callable[[], Tensor], Tensor]]:
         """Yields a function that reconstructs each stage's picture, and the stage's β."""
         noisy, sigma = noisy_and_sigma.split([3, 1], 1)
         level = 2 * sigma / (sigma + 0.1)
-        features = self.transform(self.head(torch.cat([noisy, level], 1)))
+        features = self.context(self.transform(self.head(torch.cat([noisy, level], 1))))
         # S-Net reports about 0.001 where there is no noise. Up to that, the input is returned.
         gain = unit_of(level) * F.relu(sigma - 0.001) / (sigma + 0.001)
         for state, beta in unroll(features, self.nlo, self.gates):
 
             def picture(state: Tensor = state) -> Tensor:
-                return noisy + gain * self.reconstruct(state)
+                return noisy + gain * self.reconstruct(self.closing(state))
 
             yield picture, beta
 
-    def forward(self, noisy_and_sigma: Tensor) -> list[Tensor]:
-        return [picture() for picture, _ in self.stages(noisy_and_sigma)]
+    def forward(
+        self, noisy_and_sigma: Tensor, wanted: Container[int] = range(1, STAGES + 1)
+    ) -> list[Tensor]:
+        stages = enumerate(self.stages(noisy_and_sigma), 1)
+        return [picture() for stage, (picture, _) in stages if stage in wanted]

@@ -72,6 +72,10 @@ class Gate(nn.Module):
         return torch.sigmoid(self.expand(F.relu(self.squeeze(torch.cat([a, b], 1)))))
 
 
+def merge(gate: nn.Module, a: Tensor, b: Tensor) -> Tensor:
+    return mix(gate(a, b), a, b)
+
+
 class Residual(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()

@@ -7,7 +7,7 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 
-from .layers import Gate, Head, Residual, Tail, conv, down, mix, residuals, up, zeroed
+from .layers import Gate, Head, Residual, Tail, conv, down, merge, residuals, up, zeroed
 
 LOG_RANGE = (math.log(1e-8), math.log(1e4))
 SIGMA_STRIDE = 8
@@ -53,7 +53,7 @@ class DNet(nn.Module):
         if scale == len(self.downs):
             return x
         below = self.ups[scale](self.descend(self.downs[scale](x), scale + 1))
-        merged = mix(self.gates[scale](x, below), x, below) if self.gates else x + below
+        merged = merge(self.gates[scale], x, below) if self.gates else x + below
         return self.decoders[scale](merged)
 
     def forward(self, noisy: Tensor) -> Tensor:
