@@ -27,7 +27,7 @@ class Model:
 VDN_PHOTO = VdnSize((32, 64, 128), encoder=(1, 1, 1), decoder=(2, 1), gated=False)
 VDN = VdnSize((32, 64, 112), encoder=(2, 1, 1), decoder=(2, 1))
 DEAMNET_PHOTO = DeamNetSize((32, 64, 128), blocks=(1, 1, 1))
-DEAMNET = DeamNetSize((32, 64, 128), blocks=(1, 1), transform=(1, 1, 1), closing=1)
+DEAMNET = DeamNetSize((32, 64, 128), blocks=(1, 1), context=(1, 1, 1), closing=1)
 VDN_BEST = VdnSize((64, 128, 192), encoder=(4, 2, 2), decoder=(4, 2))
 DEAMNET_BEST = DeamNetSize((64, 128, 192), blocks=(1, 1, 2))
 

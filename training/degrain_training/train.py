@@ -54,7 +54,7 @@ def parse(arguments: list[str] | None = None) -> Options:
     add("model", choices=MODELS)
     add("--data", type=Path, required=True, help="the folder that holds clean/ and sidd/")
     add("--checkpoints", type=Path, default=CHECKPOINTS, help="where MODEL.pt is kept")
-    add("--start-from", type=Path, help="a checkpoint to take a new model's first weights from")
+    add("--start-from", type=Path, help="a checkpoint of the same structure, for first weights")
     add("--monitor", type=Path, help="evaluation sets, to log PSNR as training goes")
     add("--minutes", type=float, default=30, help="wall-clock length of a new run")
     add("--steps", type=int, help="schedule by steps, which makes a run repeatable")

@@ -31,7 +31,7 @@ class DeamNetSize:
     """Channels at 1/2, 1/4, ... of the picture's resolution."""
     blocks: tuple[int, ...]
     """The shared filter's residual blocks at each scale that it uses."""
-    transform: tuple[int, ...] = ()
+    context: tuple[int, ...] = ()
     """The same for a second filter, which runs once, before the stages."""
     closing: int = 0
     """Residual blocks between a stage's features and its picture."""
@@ -79,7 +79,7 @@ class DeamNet(nn.Module):
         self.width = width = size.widths[0]
         self.head = NormalisingHead(4, width)
         self.transform = Residual(width)
-        self.context = Nlo(size.widths, size.transform) if size.transform else nn.Identity()
+        self.context = Nlo(size.widths, size.context) if size.context else nn.Identity()
         self.nlo = Nlo(size.widths, size.blocks)
         self.gates = nn.ModuleList(Gate(width, -2) for _ in range(STAGES))
         self.closing = residuals(width, size.closing)
