@@ -25,8 +25,8 @@ class Run:
         return self.minutes_done / self.minutes
 
     @property
-    def schedule(self) -> float:
-        return min((self.steps_done + 1) / 100, 1, (1 - self.progress) / 0.8)
+    def current_rate(self) -> float:
+        return self.rate * min((self.steps_done + 1) / 100, 1, (1 - self.progress) / 0.8)
 
 
 @dataclass

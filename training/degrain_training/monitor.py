@@ -5,7 +5,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from .data.batches import Batch, Noise, measured
+from .data.batches import Batch, Mix, measured
 from .data.pictures import Pixels, read_folder, to_float
 from .networks.deamnet import DeamNet
 from .networks.vdn import Vdn
@@ -18,15 +18,17 @@ def tensor(pixels: Pixels) -> Tensor:
 
 
 class Monitor:
-    def __init__(self, folder: Path, noise: Noise) -> None:
+    def __init__(self, folder: Path, mix: Mix) -> None:
+        photo, grey = mix.noise == "photo", mix.grey == 1
         self.sets: dict[str, list[Batch]] = {}
         generator = torch.Generator().manual_seed(0)
-        for picture in read_folder(folder, "cbsd68")[::8]:
+        for picture in read_folder(folder, "bsd68" if grey else "cbsd68")[::8]:
             clean = tensor(to_float(picture))
             sigma = torch.full_like(clean[:, :1], 25 / 255)
-            noisy = clean + sigma * torch.randn(clean.shape, generator=generator)
-            self.add("σ25", Batch(noisy.clamp(0, 1) if noise == "photo" else noisy, clean, sigma))
-        for name in ("cc15", "sidd-scene7") if noise == "photo" else ():
+            noise = torch.randn((sigma if grey else clean).shape, generator=generator)
+            noisy = clean + sigma * noise
+            self.add("σ25", Batch(noisy.clamp(0, 1) if photo else noisy, clean, sigma))
+        for name in ("cc15", "sidd-scene7") if photo else ():
             halves = (read_folder(folder / name, half)[::2] for half in ("noisy", "gt"))
             for pair in zip(*halves, strict=True):
                 self.add(name, Batch(*map(tensor, measured(*map(to_float, pair)))))

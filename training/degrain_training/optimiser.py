@@ -28,8 +28,8 @@ def normalise_gradient(network: nn.Module) -> None:
 class Optimiser:
     """PyTorch's own Muon takes only 2-D parameters, so it cannot train a Conv."""
 
-    def __init__(self, network: nn.Module, rate: float, precision: torch.dtype) -> None:
-        self.rate, self.precision = rate, precision
+    def __init__(self, network: nn.Module, precision: torch.dtype) -> None:
+        self.precision = precision
         self.groups: dict[torch.Size, list[Tensor]] = {}
         rest = []
         for parameter in network.parameters():
@@ -44,9 +44,7 @@ class Optimiser:
         self.adam = torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0, fused=True)
 
     @torch.no_grad()
-    def step(self, schedule: float) -> None:
-        """Applies the gradients at `schedule` times the full rate."""
-        rate = self.rate * schedule
+    def step(self, rate: float) -> None:
         self.adam.param_groups[0]["lr"] = rate * 0.25
         self.adam.step()
         for group, momentum in zip(self.groups.values(), self.momenta, strict=True):

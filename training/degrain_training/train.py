@@ -98,7 +98,7 @@ def loss_of(network: DeamNet | Vdn, batch: Batch, precision: torch.dtype, run: R
         with autocast:
             outputs = network(noisy)
         return variational_loss(outputs, noisy, clean, sigma) + faults(outputs[0]) / (2 * TIGHTNESS)
-    given = overstated(batch) if run.rate * run.schedule <= OVERSTATE_BELOW else batch
+    given = overstated(batch) if run.current_rate <= OVERSTATE_BELOW else batch
     stages = EARLY_STAGES[run.steps_done % len(EARLY_STAGES)], STAGES
     with autocast:
         early, last = network(inputs_of(network, given), stages)
@@ -120,15 +120,19 @@ def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
         checkpoint = Checkpoint(Checkpoint.load(options.start_from).weights)
     else:
         checkpoint = Checkpoint(network.state_dict())
-    network.load_state_dict(checkpoint.weights)
+    try:
+        network.load_state_dict(checkpoint.weights)
+    except RuntimeError as error:
+        source = path if path.exists() else options.start_from
+        raise SystemExit(f"{source} has another structure than {options.model}.") from error
     network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     checkpoint.weights = network.state_dict()
     run = checkpoint.run = checkpoint.run or Run(options.minutes, options.rate, options.steps)
-    optimiser = Optimiser(network, run.rate, precision)
+    optimiser = Optimiser(network, precision)
     if checkpoint.optimiser:
         optimiser.restore(**checkpoint.optimiser)
 
-    monitor = Monitor(options.monitor, model.mix.noise) if options.monitor else None
+    monitor = Monitor(options.monitor, model.mix) if options.monitor else None
     needs_levels = model.mix.noise == "photo" and isinstance(network, DeamNet)
     levels = Levels(model.estimator, options.checkpoints, device) if needs_levels else None
     numbers = itertools.count(checkpoint.steps)
@@ -150,7 +154,7 @@ def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
         loss.backward()
         for part in network.children() if isinstance(network, Vdn) else [network]:
             normalise_gradient(part)
-        optimiser.step(run.schedule)
+        optimiser.step(run.current_rate)
 
         tenth = int(run.progress * 10)
         run.steps_done += 1

@@ -54,6 +54,12 @@ def test_a_run_ends_on_time_and_exports(model, data, tmp_path):
     assert all((tmp_path / graph["file"]).exists() for graph in entry["graphs"].values())
 
 
+def test_a_checkpoint_of_another_structure_is_named(data, tmp_path):
+    Checkpoint(MODELS["vdn"].build().state_dict()).save(tmp_path / "other.pt")
+    with pytest.raises(SystemExit, match=r"other\.pt has another structure than vdn-photo"):
+        train(options("vdn-photo", data, tmp_path, "--start-from", str(tmp_path / "other.pt")))
+
+
 @pytest.mark.parametrize("mix", [BLIND, TOLD, PHOTO])
 def test_sigma_maps_tell_the_level_of_the_noise(mix, data):
     noisy, clean, sigma = Batches(data, mix, seed=1).batch(0, 200, 48)

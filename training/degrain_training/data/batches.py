@@ -136,10 +136,10 @@ class Batches:
         return measured(clean, clean)
 
     def example(self, rng: Generator, side: int) -> Example:
-        if rng.random() < 0.025:
-            blank = flat(rng, side)
-            return measured(blank, blank)
         grey = rng.random() < self.mix.grey
+        if rng.random() < 0.025:
+            blank = to_grey(flat(rng, side)) if grey else flat(rng, side)
+            return measured(blank, blank)
         if self.mix.noise == "gaussian":
             return self.gaussian(rng, side, grey)
         sources = (self.phone, self.camera, self.clipped, self.untouched)
