@@ -16,6 +16,8 @@ export interface ModelFiles {
 }
 
 const MOST_SESSIONS = 8;
+/** Gates are slower on WASM with their sigmoid fused into the Conv before it. */
+const ON_CPU = { optimization: { disable_specified_optimizers: 'ConvActivationFusion' } };
 
 export class Sessions {
   /** Least recently used first. */
@@ -37,7 +39,7 @@ export class Sessions {
         logSeverityLevel: 3,
         ...(gpu
           ? { executionProviders: ['webgpu'], extra: { session: { disable_cpu_ep_fallback: '1' } } }
-          : { executionProviders: ['cpu'] }),
+          : { executionProviders: ['cpu'], extra: ON_CPU }),
         ...this.options,
       });
     }

@@ -22,6 +22,12 @@ def mix(weight: Tensor, a: Tensor, b: Tensor) -> Tensor:
     return b + weight * (a - b)
 
 
+def joined(layer: nn.Conv2d, a: Tensor, b: Tensor) -> Tensor:
+    """A 1×1 Conv of `a` and `b` side by side. On WASM, a Concat takes longer than the Conv."""
+    of_a, of_b = layer.weight.split(layer.in_channels // 2, 1)
+    return F.conv2d(a, of_a, layer.bias) + F.conv2d(b, of_b)
+
+
 class Whitening(nn.Module):
     """Scales up a kernel's response to detail, which in a photo is far weaker than brightness."""
 
@@ -69,7 +75,7 @@ class Gate(nn.Module):
         nn.init.constant_(self.expand.bias, bias)
 
     def forward(self, a: Tensor, b: Tensor) -> Tensor:
-        return torch.sigmoid(self.expand(F.relu(self.squeeze(torch.cat([a, b], 1)))))
+        return torch.sigmoid(self.expand(F.relu(joined(self.squeeze, a, b))))
 
 
 def merge(gate: nn.Module, a: Tensor, b: Tensor) -> Tensor:

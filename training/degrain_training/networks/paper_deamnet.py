@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from .deamnet import unroll
-from .layers import conv, mix
+from .layers import conv, joined, mix
 
 WIDTH = 64
 SQUEEZED = 4
@@ -143,12 +143,14 @@ class Encoder(nn.Module):
 class Merge(nn.Module):
     def __init__(self, folded: bool) -> None:
         super().__init__()
+        self.folded = folded
         self.conv1 = ConvRelu()
         self.ConvTranspose = Up(folded)
         self.cat = Conv(2 * WIDTH, WIDTH, 1)
 
     def forward(self, mixed: Tensor, below: Tensor) -> Tensor:
-        return self.cat(torch.cat([self.conv1(mixed), self.ConvTranspose(below)], 1))
+        halves = self.conv1(mixed), self.ConvTranspose(below)
+        return joined(self.cat.conv2d, *halves) if self.folded else self.cat(torch.cat(halves, 1))
 
 
 class Decoder(nn.Module):
