@@ -11,7 +11,7 @@ import { row } from './report.ts';
 
 /** A software adapter is too slow for whole sets. */
 const [PICTURES, SIDE] = [6, 128];
-const SETS = { gaussian: ['cbsd68'], photo: ['cc15', 'sidd-scene7'] };
+const SETS = { gaussian: ['cbsd68', 'set12'], photo: ['cc15', 'sidd-scene7'] };
 
 export async function precision(): Promise<void> {
   const root = process.env['DEGRAIN_EVAL'];

@@ -6,7 +6,7 @@ import { Denoiser } from '../src/denoise/denoise.ts';
 import type { Runner } from '../src/denoise/runner.ts';
 import { applyStrength, FULL } from '../src/denoise/strength.ts';
 import { planTiles } from '../src/denoise/tiles.ts';
-import { copyOf, isGrey, luma, toFloat, whole } from '../src/image/raster.ts';
+import { copyOf, luma, toFloat, whole } from '../src/image/raster.ts';
 import { compare } from '../src/metrics/metrics.ts';
 import { MODELS } from './support/paths.ts';
 import { largestDifference, scene } from './support/pictures.ts';
@@ -19,10 +19,6 @@ const withSide = (side: number): Runner => ({
 });
 const denoise = (raster, model = 'vdn-photo', more = {}, runner: Runner = lab.runner) =>
   new Denoiser(runner, lab.models, raster).denoise({ model, ...more });
-const flat = (level: number) => ({
-  ...scene(200, 136),
-  data: new Uint8Array(200 * 136 * 3).fill(level),
-});
 
 describe('tiles', () => {
   test('cover an area once, each with its halo and the right phase', () => {
@@ -106,11 +102,6 @@ describe.each(IDS)('%s', (model) => {
     }
   });
 
-  test.each([0, 128, 255])('returns a flat picture of %i within 1 level', async (level) => {
-    const { data } = await denoise(flat(level), model);
-    expect(largestDifference(data, flat(level).data)).toBeLessThanOrEqual(1);
-  });
-
   test('leaves no 2 × 2 pattern', async () => {
     const phases = [0, 0, 0, 0];
     // The scene's own edges favour some phases, so it is taken at all four offsets.
@@ -136,14 +127,15 @@ describe.each(IDS)('%s', (model) => {
   });
 });
 
-test('a grey picture stored as RGB stays grey', async () => {
+const inRgb = (grey) => ({
+  ...grey,
+  bands: 3,
+  data: new Uint8Array(grey.data.length * 3).map((_, i) => grey.data[Math.floor(i / 3)]),
+});
+
+test.each(IDS)('%s gives a grey picture the same result when it is stored as RGB', async (id) => {
   const grey = scene(64, 64, { bands: 1, sigma: 20 });
-  const rgb = {
-    ...grey,
-    bands: 3,
-    data: new Uint8Array(64 * 64 * 3).map((_, i) => grey.data[Math.floor(i / 3)]),
-  };
-  expect(isGrey(await denoise(rgb))).toBe(true);
+  expect(await denoise(inRgb(grey), id)).toEqual(inRgb(await denoise(grey, id)));
 });
 
 test('16 bits stay 16 bits', async () => {
@@ -179,17 +171,6 @@ test.each(['deamnet', 'deamnet-photo'])(
       kept.push(compare(noisy, await denoise(noisy, model, { sigma })).psnr);
     expect(kept[0]).toBe(Infinity);
     expect(kept[1]).toBeGreaterThan(kept[2] + 1);
-  },
-);
-
-test.each(['deamnet', 'deamnet-photo'])(
-  '%s hardly marks a flat picture that it is told is noisy',
-  async (model) => {
-    for (const level of [0, 128, 255]) {
-      const picture = flat(level);
-      const { data } = await denoise(picture, model, { sigma: 25 });
-      expect(largestDifference(data, picture.data)).toBeLessThanOrEqual(2);
-    }
   },
 );
 

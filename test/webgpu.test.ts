@@ -56,8 +56,8 @@ describe.skipIf(!hasVulkan)('WebGPU kernels', () => {
       const { architecture, weights } = await unpack(bytes, architectures, async (file) =>
         readFileSync(join(MODELS, file)),
       );
-      const model = checkpointModel(architecture, name, name);
-      dawn.added.set(name, weights);
+      const model = checkpointModel(architecture, `added ${name}`, name);
+      dawn.added.set(model.id, weights);
       const run = (role, mode: Mode) =>
         dawn.sessions.run(
           { model, role, tile: referenceTile(model.channels), precise: true },
@@ -93,14 +93,14 @@ describe.skipIf(!hasVulkan)('WebGPU kernels', () => {
     },
   );
 
-  test.each(models.map(({ id }) => id))(
-    '%s in fp16 stays within 1 level of fp32',
-    async (model) => {
+  test.each([...models.map(({ id }) => [id, 3] as const), ['deamnet', 1] as const])(
+    '%s in fp16 stays within 1 level of fp32, on %i bands',
+    async (model, bands) => {
       const run = (mode: Mode) =>
         new Denoiser(
           { run: (job) => dawn.sessions.run(job, mode), tileSide: () => 256 },
           models,
-          scene(96, 80, { sigma: 25 }),
+          scene(96, 80, { sigma: 25, bands }),
         ).denoise({ model });
       const [half, full] = [await run('webgpu-f16'), await run('cpu')];
       expect(largestDifference(half.data, full.data)).toBeLessThanOrEqual(1);

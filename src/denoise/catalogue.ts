@@ -42,6 +42,8 @@ export interface Model extends Network {
   noise?: 'photo' | 'gaussian' | undefined;
   /** The model whose S-Net estimates the noise level for this one. */
   estimator: string;
+  /** The same network with weights of its own, which takes this one's place on grey pictures. */
+  grey?: Model;
   /** Set where the weights come from a checkpoint that the user added. */
   layout?: string;
   /** Set on a benchmark's contender, whose weights are random. */

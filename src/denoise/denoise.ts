@@ -9,7 +9,8 @@ import {
 } from '../image/raster.ts';
 import { findModel, roleFor, STAGES, takesLevel, type Model, type Role } from './catalogue.ts';
 import { Estimator } from './estimate.ts';
-import type { Runner } from './runner.ts';
+import { keepFlat } from './flat.ts';
+import type { Runner, Tile } from './runner.ts';
 import { forEachTile, type Watcher } from './schedule.ts';
 import { Source } from './source.ts';
 
@@ -109,9 +110,10 @@ export class Denoiser {
     gates?: FloatRaster[],
   ): Promise<void> {
     const source = this.#source;
-    const model = findModel(this.models, settings.model);
+    const chosen = findModel(this.models, settings.model);
+    const model = (source.grey && chosen.grey) || chosen;
     const { signal } = watcher;
-    const levels = takesLevel(model) ? await this.#levels(model, settings, signal) : undefined;
+    const levels = takesLevel(chosen) ? await this.#levels(chosen, settings, signal) : undefined;
 
     await forEachTile(
       this.runner,
@@ -121,10 +123,12 @@ export class Denoiser {
       async (placement) => {
         const { window } = placement;
         const size = window.width * window.height;
+        const tiles: Tile[] = [];
         const outputs: Float32Array[] = [];
         for (const channels of this.#passes(model)) {
           const tile = source.cut(window, channels, levels ? 1 : 0);
           if (levels) tile.data.set(await levels(window), channels.length * size);
+          tiles.push(tile);
           outputs.push(
             await this.runner.run({ model, role, tile, precise: source.precise }, signal),
           );
@@ -139,6 +143,8 @@ export class Denoiser {
         pictures.forEach((picture, index) => {
           const first = index * (model.channels + 1);
           const colours = planes(first, model.channels);
+          // A user's checkpoint gives exactly what its authors' network would.
+          if (!model.layout) keepFlat(tiles[0]!, colours);
           const grey = source.grey ? mean(colours) : undefined;
           for (let band = 0; band < colourBands(picture); band++) {
             source.paste(grey ?? colours[band]!, placement, picture, band);

@@ -12,7 +12,7 @@ import { Dialog } from './Dialog.tsx';
 
 function Entry(props: {
   name: string;
-  network: Network | undefined;
+  network: (Network & Pick<Model, 'grey'>) | undefined;
   about: string;
   children: ReactNode;
 }): ReactNode {
@@ -23,7 +23,7 @@ function Entry(props: {
         <p className="name">{name}</p>
         <p className="muted">
           {network &&
-            `${megabytes(network.bytes)} · ${Math.round(network.graphs.denoise.mac / 1000).toLocaleString('en')} k multiply-adds a pixel`}
+            `${megabytes(network.bytes + (network.grey?.bytes ?? 0))} · ${Math.round(network.graphs.denoise.mac / 1000).toLocaleString('en')} k multiply-adds a pixel`}
         </p>
         <p className="muted">{about}</p>
       </div>
@@ -49,7 +49,7 @@ function Available({
   network,
 }: {
   published: Published;
-  network: Network | undefined;
+  network: (Network & Pick<Model, 'grey'>) | undefined;
 }): ReactNode {
   const download = useDownloads((state) => state[published.blob]);
   return (
