@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { DEFAULT_MODEL } from '../src/denoise/catalogue.ts';
+import { Denoiser } from '../src/denoise/denoise.ts';
 import { evaluate } from '../src/experiment/evaluate.ts';
+import { compare } from '../src/metrics/metrics.ts';
 import { DEFAULT_NOISE, type NoiseSpec } from '../src/noise/spec.ts';
 import { casesIn, lab, reader } from './support/evaluation.ts';
 import { hasShared } from './support/paths.ts';
@@ -18,6 +20,23 @@ describe.skipIf(!hasShared)('on the evaluation sets', () => {
     const ours = await psnr(DEFAULT_MODEL, set);
     expect(ours).toBeGreaterThanOrEqual(target);
     expect(await psnr('deamnet-photo', set)).toBeGreaterThanOrEqual(ours - 0.3);
+  });
+
+  test.each([DEFAULT_MODEL, 'deamnet-photo'])('%s cleans a photo up to a frame', async (model) => {
+    const read = reader('sidd-scene7');
+    const cases = casesIn('sidd-scene7').filter((_, i) => i % 7 === 0);
+    let lost = 0;
+    for (const [i, pair] of cases.entries()) {
+      const [noisy, clean] = [await read(pair.noisy), await read(pair.clean)];
+      const band = { x: 0, y: 149, width: noisy.width, height: 32 };
+      const score = async () =>
+        compare(clean, await new Denoiser(lab.runner, lab.models, noisy).denoise({ model }), band)
+          .psnr;
+      const unframed = await score();
+      noisy.data.fill([0, 128, 255][i % 3], (band.y + band.height) * noisy.width * 3);
+      lost += (unframed - (await score())) / cases.length;
+    }
+    expect(lost).toBeLessThan(2);
   });
 
   test.each([

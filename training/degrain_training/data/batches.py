@@ -10,7 +10,7 @@ from scipy import ndimage
 from torch import Tensor
 
 from .camera import blur, jpeg, photograph, smooth_field, white
-from .graphics import flat, graphic
+from .graphics import flat, graphic, surround
 from .pictures import (
     Photos,
     Pixels,
@@ -74,6 +74,17 @@ def measured(noisy: Pixels, clean: Pixels) -> Example:
     for _ in range(2):
         variance = ndimage.uniform_filter(variance, 17)
     return noisy, clean, np.sqrt(variance.clip(0))[None]
+
+
+def framed(rng: Generator, example: Example, grey: bool) -> Example:
+    """Covers a part with noiseless colour or text, as around a photo in a frame or a screenshot."""
+    noisy, clean, sigma = example
+    side = clean.shape[-1]
+    page = to_float(to_bytes(graphic(rng, side) if rng.random() < 0.3 else flat(rng, side)))
+    if grey:
+        page = to_grey(page)
+    covered = surround(rng, side)
+    return np.where(covered, page, noisy), np.where(covered, page, clean), sigma * ~covered
 
 
 class Batches:
@@ -144,7 +155,8 @@ class Batches:
             return self.gaussian(rng, side, grey)
         sources = (self.phone, self.camera, self.clipped, self.untouched)
         shares = (0.5, 0.25, 0.25 - self.mix.noiseless, self.mix.noiseless)
-        return sources[rng.choice(4, p=shares)](rng, side, grey)
+        example = sources[rng.choice(4, p=shares)](rng, side, grey)
+        return framed(rng, example, grey) if rng.random() < 0.1 else example
 
     def batch(self, number: int, count: int, side: int) -> Batch:
         rng = np.random.default_rng((self.seed, number))

@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from .pictures import Pixels, to_float
@@ -50,3 +51,13 @@ def graphic(rng: Generator, side: int) -> Pixels:
             words = "".join(rng.choice(ALPHABET, 2 * side // size + 2))
             draw.text((-3, top), words, ink, font(size))
     return to_float(page)
+
+
+def surround(rng: Generator, side: int) -> NDArray[np.bool_]:
+    """What lies beyond a picture's edge or corner. Most pictures are upright."""
+    across, down = np.meshgrid(*[np.linspace(-1, 1, side)] * 2)
+    first = np.pi / 2 * (rng.integers(4) if rng.random() < 0.75 else rng.uniform(0, 4))
+    beyond = np.zeros((side, side), np.bool_)
+    for angle in (first, first + np.pi / 2)[: 1 if rng.random() < 0.7 else 2]:
+        beyond |= across * np.cos(angle) + down * np.sin(angle) > rng.uniform(-0.2, 0.95)
+    return beyond
