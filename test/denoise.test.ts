@@ -138,6 +138,21 @@ test.each(IDS)('%s gives a grey picture the same result when it is stored as RGB
   expect(await denoise(inRgb(grey), id)).toEqual(inRgb(await denoise(grey, id)));
 });
 
+test.each([
+  [1, 'deamnet-grey.weights'],
+  [3, 'deamnet.weights'],
+])('deamnet takes a picture of %i bands through %s', async (bands, weights) => {
+  const used = new Set<string>();
+  const watched: Runner = {
+    run: (task) => (used.add(task.model.weights), lab.runner.run(task)),
+    tileSide: () => 256,
+  };
+  const denoiser = new Denoiser(watched, lab.models, scene(32, 32, { bands, sigma: 20 }));
+  await denoiser.denoise({ model: 'deamnet', sigma: 20, stages: 2 });
+  await denoiser.stages({ model: 'deamnet', sigma: 20 });
+  expect([...used]).toEqual([weights]);
+});
+
 test('16 bits stay 16 bits', async () => {
   const { data } = await denoise(scene(128, 128, { sigma: 10, bits: 16 }));
   expect(new Set(data).size).toBeGreaterThan(10_000);

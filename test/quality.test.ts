@@ -43,6 +43,8 @@ describe.skipIf(!hasShared)('on the evaluation sets', () => {
     ['vdn', { sigma: 25 }, 31.1],
     ['vdn', { kind: 'case1' }, 28.72],
     ['vdn', { kind: 'case2' }, 28.14],
+    ['deamnet', { sigma: 15 }, 33.9],
+    ['deamnet', { sigma: 25 }, 31.24],
     ['deamnet', { sigma: 50 }, 27.95],
   ] as const)('%s takes CBSD68 with %o to %d dB', async (model, noise, target) => {
     expect(await psnr(model, 'cbsd68', noise)).toBeGreaterThanOrEqual(target);

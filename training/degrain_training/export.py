@@ -67,6 +67,7 @@ def export_model(name: str, checkpoints: Path, folder: Path) -> Json:
         "estimator": model.estimator,
         "trainedMinutes": {kind: round(time) for kind, time in checkpoint.minutes.items()},
         **write_graphs(name, network, folder),
+        **({"grey": export_model(model.grey, checkpoints, folder)} if model.grey else {}),
     }
 
 
@@ -86,7 +87,8 @@ def export(checkpoints: Path, folder: Path) -> None:
         "paper-deamnet-colour": PaperDeamNet(3, folded=True),
     }
     plain = PaperDeamNet(3, folded=False)
-    trained = [name for name in MODELS if (checkpoints / f"{name}.pt").exists()]
+    nested = {model.grey for model in MODELS.values()}
+    trained = [n for n in MODELS if n not in nested and (checkpoints / f"{n}.pt").exists()]
     catalogue = {
         "models": [export_model(name, checkpoints, folder) for name in trained],
         "architectures": [export_architecture(*item, folder) for item in papers.items()],

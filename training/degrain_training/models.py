@@ -19,6 +19,8 @@ class Model:
     estimator: str
     """The model whose S-Net estimates the noise level for this one."""
     tier: str = "standard"
+    grey: str | None = None
+    """The model that takes this one's place on grey pictures."""
 
     def build(self) -> DeamNet | Vdn:
         return DeamNet(self.size) if isinstance(self.size, DeamNetSize) else Vdn(self.size)
@@ -40,7 +42,11 @@ MODELS = {
     "vdn-photo": Model("VDN Photo", VDN_PHOTO, PHOTO, "vdn-photo"),
     "deamnet-photo": Model("DeamNet Photo", DEAMNET_PHOTO, PHOTO, "vdn-photo"),
     "vdn": Model("VDN Gaussian", VDN, BLIND, "vdn"),
-    "deamnet": Model("DeamNet Gaussian", DEAMNET, TOLD, "vdn"),
+    # A picture with any colour in it comes here, though most of it may be grey.
+    "deamnet": Model(
+        "DeamNet Gaussian", DEAMNET, TOLD._replace(grey=0.04), "vdn", grey="deamnet-grey"
+    ),
+    "deamnet-grey": Model("DeamNet Gaussian", DEAMNET, TOLD._replace(grey=1), "vdn"),
     "vdn-photo-best": Model("VDN Photo, Best", VDN_BEST, PHOTO, "vdn-photo", "best"),
     "vdn-best": Model("VDN Gaussian, Best", VDN_BEST, BLIND, "vdn", "best"),
     "deamnet-best": Model("DeamNet Gaussian, Best", DEAMNET_BEST, TOLD, "vdn", "best"),

@@ -11,6 +11,7 @@ BUDGETS = {
     "vdn": {"denoise": 35_000, "sigma": 8_000},
     "deamnet-photo": {"denoise": 75_000},
     "deamnet": {"denoise": 75_000},
+    "deamnet-grey": {"denoise": 75_000},
 }
 
 

@@ -45,7 +45,7 @@ def test_a_resumed_run_equals_an_unbroken_one(model, data, tmp_path):
     torch.testing.assert_close(a.weights, b.weights, rtol=0, atol=0)
 
 
-@pytest.mark.parametrize("model", ["vdn-photo", "vdn", "deamnet"])
+@pytest.mark.parametrize("model", ["vdn-photo", "vdn", "deamnet-grey"])
 def test_a_run_ends_on_time_and_exports(model, data, tmp_path):
     train(options(model, data, tmp_path, "--minutes", "0.005"))
     assert Checkpoint.load(tmp_path / f"{model}.pt").run is None
@@ -58,6 +58,12 @@ def test_a_checkpoint_of_another_structure_is_named(data, tmp_path):
     Checkpoint(MODELS["vdn"].build().state_dict()).save(tmp_path / "other.pt")
     with pytest.raises(SystemExit, match=r"other\.pt has another structure than vdn-photo"):
         train(options("vdn-photo", data, tmp_path, "--start-from", str(tmp_path / "other.pt")))
+
+
+def test_a_model_for_grey_pictures_meets_no_colour(data):
+    noisy, clean, _ = Batches(data, MODELS["deamnet-grey"].mix, seed=1).batch(0, 200, 32)
+    for pictures in (noisy, clean):
+        assert (pictures - pictures[:, :1]).abs().max() < 1e-6
 
 
 @pytest.mark.parametrize("mix", [BLIND, TOLD, PHOTO])
