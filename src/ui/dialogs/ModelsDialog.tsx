@@ -49,7 +49,7 @@ function Available({
   network,
 }: {
   published: Published;
-  network: (Network & Pick<Model, 'grey'>) | undefined;
+  network: Network | undefined;
 }): ReactNode {
   const download = useDownloads((state) => state[published.blob]);
   return (
