@@ -66,3 +66,18 @@ test.each(lab.models.flatMap((model) => [model, model.grey ?? []].flat()))(
     }
   },
 );
+
+test.each(['vdn-photo', 'vdn'])("a frame doesn't lower %s's noise level", async (model) => {
+  for (const [width, height] of [
+    [200, 136],
+    [900, 600],
+  ]) {
+    const noisy = scene(width, height, { sigma: 20 });
+    const level = () => new Denoiser(lab.runner, lab.models, noisy).level(model);
+    const unframed = await level();
+    noisy.data.fill(255, (height / 2) * width * 3);
+    expect((await level()) / unframed).toBeGreaterThan(0.9);
+    noisy.data.fill(255);
+    expect(await level()).toBe(0);
+  }
+});

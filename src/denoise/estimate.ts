@@ -1,6 +1,7 @@
 /** The noise level, from an S-Net. */
 import { floatRaster, resizePlane, type FloatRaster, type Rect } from '../image/raster.ts';
 import type { Model } from './catalogue.ts';
+import { isFlat } from './flat.ts';
 import type { Runner, Tile } from './runner.ts';
 import { forEachTile } from './schedule.ts';
 import { positions, type Source } from './source.ts';
@@ -27,7 +28,7 @@ export class Estimator {
     return { width: tile.width / stride, height: tile.height / stride, bands: 1, white: 1, data };
   }
 
-  /** The mean σ, from 0 to 255, over a mosaic of evenly spaced patches. */
+  /** The mean σ, from 0 to 255, over evenly spaced patches, without frames and other flat areas. */
   async level(): Promise<number> {
     const spread = (length: number): Int32Array => {
       if (length <= PATCH * PATCHES) return positions(0, Math.ceil(length / 8) * 8, length);
@@ -37,16 +38,14 @@ export class Estimator {
       return Int32Array.from(starts.flatMap((start) => [...positions(start, PATCH, length)]));
     };
     const [columns, rows] = [spread(this.source.raster.width), spread(this.source.raster.height)];
-    const map = await this.#run(this.source.sample(columns, rows, RGB));
+    const mosaic = this.source.sample(columns, rows, RGB);
+    const map = await this.#run(mosaic);
     const stride = columns.length / map.width;
-    const visible = map.data.filter(
-      (_, i) =>
-        !this.source.isHidden(
-          columns[(i % map.width) * stride]!,
-          rows[Math.floor(i / map.width) * stride]!,
-        ),
-    );
-    return (255 * visible.reduce((sum, sigma) => sum + sigma, 0)) / Math.max(visible.length, 1);
+    const counted = map.data.filter((_, i) => {
+      const [x, y] = [(i % map.width) * stride, Math.floor(i / map.width) * stride];
+      return !this.source.isHidden(columns[x]!, rows[y]!) && !isFlat(mosaic, RGB.length, x, y);
+    });
+    return (255 * counted.reduce((sum, sigma) => sum + sigma, 0)) / Math.max(counted.length, 1);
   }
 
   /** σ in 0..1 for every pixel of a window. */

@@ -6,7 +6,13 @@ const CELL = 8;
 /** Reaches into the neighbours, so that one flat block of a JPEG is still smoothed. */
 const MARGIN = 4;
 
-function isFlat({ width, height, data }: Tile, channels: number, x: number, y: number): boolean {
+/** Whether the cell that starts at (x, y), and its margin, are one colour. */
+export function isFlat(
+  { width, height, data }: Tile,
+  channels: number,
+  x: number,
+  y: number,
+): boolean {
   const [left, right] = [Math.max(0, x - MARGIN), Math.min(width, x + CELL + MARGIN)];
   const [top, bottom] = [Math.max(0, y - MARGIN), Math.min(height, y + CELL + MARGIN)];
   for (let channel = 0; channel < channels; channel++) {
