@@ -46,7 +46,9 @@ MODELS = {
     "deamnet": Model(
         "DeamNet Gaussian", DEAMNET, TOLD._replace(grey=0.04), "vdn", grey="deamnet-grey"
     ),
-    "deamnet-grey": Model("DeamNet Gaussian", DEAMNET, TOLD._replace(grey=1), "vdn"),
+    "deamnet-grey": Model(
+        "DeamNet Gaussian", DEAMNET, TOLD._replace(grey=1, usual=(14, 52)), "vdn"
+    ),
     "vdn-photo-best": Model("VDN Photo, Best", VDN_BEST, PHOTO, "vdn-photo", "best"),
     "vdn-best": Model("VDN Gaussian, Best", VDN_BEST, BLIND, "vdn", "best"),
     "deamnet-best": Model("DeamNet Gaussian, Best", DEAMNET_BEST, TOLD, "vdn", "best"),

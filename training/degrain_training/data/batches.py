@@ -42,14 +42,16 @@ class Mix(NamedTuple):
     varying: float
     """Of those with Gaussian noise."""
     noiseless: float
+    usual: tuple[float, float] = (8, 60)
+    """The range of most uniform σ."""
 
 
-def sigma_map(rng: Generator, side: int, varying: float) -> Pixels:
+def sigma_map(rng: Generator, side: int, mix: Mix) -> Pixels:
     """Uniform, or a smooth random field, within 0..80."""
-    if rng.random() < varying:
+    if rng.random() < mix.varying:
         field = rng.uniform(2, 16) * smooth_field(rng, side, 2 + side // 96)
         return (rng.uniform(5, 70) + field[None]).clip(0, 80) / 255
-    level = log_uniform(rng, 8, 60) if rng.random() < 0.8 else rng.uniform(0, 80)
+    level = log_uniform(rng, *mix.usual) if rng.random() < 0.8 else rng.uniform(0, 80)
     return np.full((1, side, side), level / 255, np.float32)
 
 
@@ -109,7 +111,7 @@ class Batches:
     def gaussian(self, rng: Generator, side: int, grey: bool) -> Example:
         untouched = rng.random() < self.mix.noiseless
         clean = self.sharp_scene(rng, side, grey, 0.7 if untouched else 0.02)
-        sigma = sigma_map(rng, side, self.mix.varying) * (not untouched)
+        sigma = sigma_map(rng, side, self.mix) * (not untouched)
         noisy = add_gaussian(rng, clean, sigma, grey)
         # Files hold clipped noise, and people will run these models on files too.
         return noisy.clip(0, 1) if rng.random() < 0.08 else noisy, clean, sigma
@@ -134,7 +136,7 @@ class Batches:
 
     def clipped(self, rng: Generator, side: int, grey: bool) -> Example:
         clean = self.sharp_scene(rng, side, grey, 0.04)
-        sigma = sigma_map(rng, side, self.mix.varying)
+        sigma = sigma_map(rng, side, self.mix)
         if rng.random() < 0.3:
             sigma = sigma * log_uniform(rng, 0.15, 1)
         noisy = to_float(to_bytes(add_gaussian(rng, clean, sigma, grey)))
