@@ -50,6 +50,10 @@ describe.skipIf(!hasShared)('on the evaluation sets', () => {
     expect(await psnr(model, 'cbsd68', noise)).toBeGreaterThanOrEqual(target);
   });
 
+  test('deamnet takes Set12 with σ 25 to 30.44 dB', async () => {
+    expect(await psnr('deamnet', 'set12', { sigma: 25 })).toBeGreaterThanOrEqual(30.44);
+  });
+
   test('the default model cleans clipped Gaussian noise, and leaves clean photos alone', async () => {
     expect(await psnr(DEFAULT_MODEL, 'cbsd68', { clip: true })).toBeGreaterThanOrEqual(30.3);
     expect(await psnr(DEFAULT_MODEL, 'cbsd68', { sigma: 0 })).toBeGreaterThanOrEqual(42);
