@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { openLab } from '../src/cli/platform.ts';
 import { findModel } from '../src/denoise/catalogue.ts';
 import { Denoiser } from '../src/denoise/denoise.ts';
 import type { Runner } from '../src/denoise/runner.ts';
@@ -8,17 +7,10 @@ import { applyStrength, FULL } from '../src/denoise/strength.ts';
 import { planTiles } from '../src/denoise/tiles.ts';
 import { copyOf, luma, toFloat, whole } from '../src/image/raster.ts';
 import { compare } from '../src/metrics/metrics.ts';
-import { MODELS } from './support/paths.ts';
+import { denoise, lab, withSide } from './support/denoising.ts';
 import { largestDifference, scene } from './support/pictures.ts';
 
-const lab = await openLab(MODELS, 'auto');
 const IDS = lab.models.map(({ id }) => id);
-const withSide = (side: number): Runner => ({
-  run: (...job) => lab.runner.run(...job),
-  tileSide: () => side,
-});
-const denoise = (raster, model = 'vdn-photo', more = {}, runner: Runner = lab.runner) =>
-  new Denoiser(runner, lab.models, raster).denoise({ model, ...more });
 
 describe('tiles', () => {
   test('cover an area once, each with its halo and the right phase', () => {

@@ -1,16 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { openLab } from '../src/cli/platform.ts';
-import { takesLevel } from '../src/denoise/catalogue.ts';
+import { takesSigma } from '../src/denoise/catalogue.ts';
 import { Denoiser } from '../src/denoise/denoise.ts';
 import { keepFlat } from '../src/denoise/flat.ts';
 import { clamp } from '../src/image/raster.ts';
 import { compare } from '../src/metrics/metrics.ts';
-import { MODELS } from './support/paths.ts';
+import { denoise, lab } from './support/denoising.ts';
 import { largestDifference, scene } from './support/pictures.ts';
 
-const lab = await openLab(MODELS, 'auto');
-const denoise = (raster, model: string, more = {}) =>
-  new Denoiser(lab.runner, lab.models, raster).denoise({ model, ...more });
 const flat = (colour: number[]) => ({
   ...scene(200, 136),
   data: new Uint8Array(200 * 136 * 3).map((_, i) => colour[i % colour.length]),
@@ -57,12 +53,16 @@ test.each(lab.models.flatMap((model) => [model, model.grey ?? []].flat()))(
         .fill(25 / 255)
         .fill(level / 255, 0, 3 * size);
       const tile = { width, height, data };
-      const rgb = await lab.runner.run({ model, role: 'denoise', tile, precise: true });
+      const profile = await new Denoiser(lab.runner, lab.models, flat([level]))
+        .estimator('vdn-photo')
+        .profile();
+      const task = { model, role: 'denoise', tile, precise: true } as const;
+      const rgb = await lab.runner.run(model.graphs.profile ? { ...task, profile } : task);
       const marks = Array.from({ length: size }, (_, i) => {
         const grey = (rgb[i] + rgb[size + i] + rgb[2 * size + i]) / 3;
         return Math.abs(Math.round(255 * clamp(grey, 0, 1)) - level);
       });
-      expect(Math.max(...marks)).toBeLessThanOrEqual(takesLevel(model) ? 2 : 1);
+      expect(Math.max(...marks)).toBeLessThanOrEqual(takesSigma(model) ? 2 : 1);
     }
   },
 );
@@ -73,7 +73,7 @@ test.each(['vdn-photo', 'vdn'])("a frame doesn't lower %s's noise level", async 
     [900, 600],
   ]) {
     const noisy = scene(width, height, { sigma: 20 });
-    const level = () => new Denoiser(lab.runner, lab.models, noisy).level(model);
+    const level = () => new Denoiser(lab.runner, lab.models, noisy).estimator(model).level();
     const unframed = await level();
     noisy.data.fill(255, (height / 2) * width * 3);
     expect((await level()) / unframed).toBeGreaterThan(0.9);

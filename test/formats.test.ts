@@ -234,7 +234,7 @@ test('results are named after their input, and never alike', () => {
 
 describe.skipIf(!hasShared)('files from cameras and editors', () => {
   const files = hasShared
-    ? listFolder(shared('data/formats')).filter((file) => !file.startsWith('phone'))
+    ? listFolder(shared('data/formats')).filter((file) => !/^(phone|raw)\//.test(file))
     : [];
   test.each(files)('%s survives its default format', async (file) => {
     const before = await openPicture(shared(`data/formats/${file}`));
@@ -248,6 +248,13 @@ describe.skipIf(!hasShared)('files from cameras and editors', () => {
     if (exact) expect(largestDifference(before.raster.data, after.raster.data)).toBe(0);
     else expect(compare(before.raster, after.raster).psnr).toBeGreaterThan(35);
     expect(largestDifference(alphaOf(after.raster), alphaOf(before.raster))).toBe(0);
+  });
+
+  test('every camera RAW file is called one', async () => {
+    const raws = listFolder(shared('data/formats/raw')).filter((file) => !file.endsWith('.md'));
+    expect(raws.length).toBeGreaterThan(5);
+    for (const file of raws)
+      await expect(openPicture(shared(`data/formats/raw/${file}`))).rejects.toThrow(/camera RAW/);
   });
 
   test('a truncated HEIC is refused', async () => {

@@ -3,7 +3,8 @@ import { Denoiser } from '../src/denoise/denoise.ts';
 import { resizePlane, toFloat } from '../src/image/raster.ts';
 import { addNoise } from '../src/noise/noise.ts';
 import { DEFAULT_NOISE, type NoiseSpec } from '../src/noise/spec.ts';
-import { casesIn, lab, reader } from './support/evaluation.ts';
+import { lab } from './support/denoising.ts';
+import { casesIn, reader } from './support/evaluation.ts';
 import { hasShared } from './support/paths.ts';
 import { mean } from './support/statistics.ts';
 

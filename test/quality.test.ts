@@ -4,7 +4,8 @@ import { Denoiser } from '../src/denoise/denoise.ts';
 import { evaluate } from '../src/experiment/evaluate.ts';
 import { compare } from '../src/metrics/metrics.ts';
 import { DEFAULT_NOISE, type NoiseSpec } from '../src/noise/spec.ts';
-import { casesIn, lab, reader } from './support/evaluation.ts';
+import { lab } from './support/denoising.ts';
+import { casesIn, reader } from './support/evaluation.ts';
 import { hasShared } from './support/paths.ts';
 
 async function psnr(model: string, set: string, noise?: Partial<NoiseSpec>) {

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { Option, type Command } from 'commander';
 import writeFileAtomic from 'write-file-atomic';
 import { Denoiser } from '../denoise/denoise.ts';
-import { applyStrength, type Amounts } from '../denoise/strength.ts';
+import { applyStrength, FULL, type Amounts } from '../denoise/strength.ts';
 import { naming } from '../errors.ts';
 import { formatOfName, OUTPUT_FORMATS, planSave, type OutputFormat } from '../image/formats.ts';
 import { writePicture } from '../image/write.ts';
@@ -75,6 +75,12 @@ export function addDenoising(program: Command): void {
     .option('--strength <0-100>', 'how much of the noise to remove', within(0, 100), 100)
     .option('--luminance <0-100>', 'the share of that for grain', within(0, 100), 100)
     .option('--colour <0-100>', 'the share of that for colour blotches', within(0, 100), 100)
+    .option(
+      '--detail <0-100>',
+      'how much grain to put back in texture',
+      within(0, 100),
+      FULL.detail,
+    )
     .option('--remove-location', 'leave GPS data and place names out')
     .option('--overwrite', 'replace earlier results in a folder, instead of numbering new ones')
     .action(denoiseFiles);

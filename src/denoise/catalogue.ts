@@ -17,9 +17,11 @@ export interface Graph {
   mac: number;
   /** Bytes a pixel in the graph's largest tensor. */
   memory: number;
+  /** It takes the picture's noise profile as a second input. */
+  profiled?: boolean;
 }
 
-export type Role = 'denoise' | `stages${number}` | 'inspect' | 'sigma';
+export type Role = 'denoise' | `stages${number}` | 'inspect' | 'sigma' | 'profile';
 
 export interface Network {
   id: string;
@@ -58,11 +60,14 @@ export interface Catalogue {
 }
 
 export const DEFAULT_MODEL = 'vdn-photo';
-/** The default when a noise level or a stage count is given, which the blind default can't take. */
+/** The default when σ or a stage count is given, which the usual default can't take. */
 export const ADJUSTABLE_MODEL = 'deamnet-photo';
 export const STAGES = 4;
 
-export const takesLevel = (model: Network): boolean => model.graphs.denoise.inputs > model.channels;
+export const takesSigma = (model: Network): boolean => model.graphs.denoise.inputs > model.channels;
+/** Whether anything that the user says of the noise reaches the network. */
+export const takesLevel = (model: Network): boolean =>
+  takesSigma(model) || 'profile' in model.graphs;
 export const takesStages = (model: Network): boolean => 'stages1' in model.graphs;
 
 export const roleFor = (model: Network, stages = STAGES): Role =>

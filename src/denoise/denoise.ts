@@ -7,17 +7,22 @@ import {
   type Raster,
   type Rect,
 } from '../image/raster.ts';
-import { findModel, roleFor, STAGES, takesLevel, type Model, type Role } from './catalogue.ts';
+import { findModel, roleFor, STAGES, takesSigma, type Model, type Role } from './catalogue.ts';
 import { Estimator } from './estimate.ts';
 import { keepFlat } from './flat.ts';
+import { atLevel, checkPatch, LEVEL } from './profile.ts';
 import type { Runner, Tile } from './runner.ts';
 import { forEachTile, type Watcher } from './schedule.ts';
-import { Source } from './source.ts';
+import { RGB, Source } from './source.ts';
 
 export interface Settings {
   model: string;
-  /** From 0 to 255, or a true map in 0..1. Absent means Auto. Blind models ignore it. */
+  /** From 0 to 255, or a true map in 0..1, in place of what is measured. Only DeamNet takes it. */
   sigma?: number | FloatRaster | undefined;
+  /** A percentage of the noise that is measured. */
+  level?: number | undefined;
+  /** A plain area in which to measure the noise, instead of the whole picture. */
+  patch?: Rect | undefined;
   stages?: number | undefined;
 }
 
@@ -38,67 +43,78 @@ function mean(planes: Float32Array[]): Float32Array {
   return sum;
 }
 
+const factorOf = ({ level = LEVEL.auto }: Settings): number => level / LEVEL.auto;
+
+/** Gives the σ plane for a window. */
+async function sigmaPlanes(
+  model: Model,
+  settings: Settings,
+  estimator: Estimator,
+  signal?: AbortSignal,
+): Promise<(window: Rect) => Promise<Float32Array>> {
+  const { sigma, patch } = settings;
+  if (typeof sigma === 'object') {
+    const truth = new Source(sigma);
+    return async (window) => truth.cut(window, [0]).data;
+  }
+  if (model.noise !== 'photo' && (sigma !== undefined || patch)) {
+    const uniform = (sigma ?? factorOf(settings) * (await estimator.level())) / 255;
+    return async ({ width, height }) =>
+      new Float32Array(width * height).fill(Math.min(uniform, HIGHEST_SIGMA));
+  }
+  // A camera's noise varies with brightness, so a given σ scales the estimated map.
+  const [floor, gain] =
+    sigma === undefined
+      ? [0, factorOf(settings)]
+      : [1 / 255, sigma / ((await estimator.level()) + 1)];
+  return async (window) => {
+    const plane = await estimator.window(window, signal);
+    for (let i = 0; i < plane.length; i++)
+      plane[i] = Math.min((plane[i]! + floor) * gain, HIGHEST_SIGMA);
+    return plane;
+  };
+}
+
 /** One picture, and what the models can do with it. */
 export class Denoiser {
-  readonly #source: Source;
-  readonly #knownLevels = new Map<string, number>();
+  /** By whether they use the picture's encoding. */
+  readonly #sources = new Map<boolean, Source>();
+  readonly #estimators = new Map<string, Estimator>();
 
   constructor(
     private readonly runner: Runner,
     private readonly models: Model[],
-    raster: Raster,
-  ) {
-    this.#source = new Source(raster);
+    private readonly raster: Raster,
+  ) {}
+
+  /** The papers' protocol, which the other models follow, takes samples as they are. */
+  #sourceFor(model: Model): Source {
+    const encoding = model.noise === 'photo' ? this.raster.encoding : undefined;
+    const source = this.#sources.get(!!encoding) ?? new Source(this.raster, encoding);
+    this.#sources.set(!!encoding, source);
+    return source;
   }
 
-  estimator(model: string, signal?: AbortSignal): Estimator {
-    const { estimator } = findModel(this.models, model);
-    return new Estimator(this.runner, findModel(this.models, estimator), this.#source, signal);
-  }
-
-  /** The picture's mean σ, from 0 to 255. */
-  async level(model: string, signal?: AbortSignal): Promise<number> {
-    const { estimator } = findModel(this.models, model);
-    const level = this.#knownLevels.get(estimator) ?? (await this.estimator(model, signal).level());
-    this.#knownLevels.set(estimator, level);
-    return level;
+  estimator(id: string, patch?: Rect): Estimator {
+    if (patch) checkPatch(patch, this.raster);
+    const model = findModel(this.models, findModel(this.models, id).estimator);
+    const key = JSON.stringify([model.id, patch]);
+    const estimator =
+      this.#estimators.get(key) ?? new Estimator(this.runner, model, this.#sourceFor(model), patch);
+    this.#estimators.set(key, estimator);
+    return estimator;
   }
 
   /** The multiply-adds that denoising would take, halos aside. */
   cost({ model: id, stages }: Settings): number {
     const model = findModel(this.models, id);
-    const { width, height } = this.#source.raster;
+    const { width, height } = this.raster;
     return width * height * model.graphs[roleFor(model, stages)]!.mac * this.#passes(model).length;
   }
 
   /** A grey network takes a colour picture channel by channel. */
   #passes(model: Model): number[][] {
-    return model.channels === 3 ? [[0, 1, 2]] : this.#source.grey ? [[0]] : [[0], [1], [2]];
-  }
-
-  /** Gives the σ plane for a window. */
-  async #levels(
-    model: Model,
-    { sigma }: Settings,
-    signal?: AbortSignal,
-  ): Promise<(window: Rect) => Promise<Float32Array>> {
-    if (typeof sigma === 'object') {
-      const truth = new Source(sigma);
-      return async (window) => truth.cut(window, [0]).data;
-    }
-    if (sigma !== undefined && model.noise !== 'photo') {
-      return async ({ width, height }) => new Float32Array(width * height).fill(sigma / 255);
-    }
-    // A camera's noise varies with brightness, so a given level scales the estimated map.
-    const estimator = this.estimator(model.id, signal);
-    const [floor, gain] =
-      sigma === undefined ? [0, 1] : [1 / 255, sigma / ((await this.level(model.id, signal)) + 1)];
-    return async (window) => {
-      const plane = await estimator.window(window);
-      for (let i = 0; i < plane.length; i++)
-        plane[i] = Math.min((plane[i]! + floor) * gain, HIGHEST_SIGMA);
-      return plane;
-    };
+    return model.channels === 3 ? [RGB] : this.#sourceFor(model).grey ? [[0]] : [[0], [1], [2]];
   }
 
   /** Fills `pictures`, and `gates` if given, from a graph whose output holds them in turn. */
@@ -109,11 +125,16 @@ export class Denoiser {
     pictures: Raster[],
     gates?: FloatRaster[],
   ): Promise<void> {
-    const source = this.#source;
     const chosen = findModel(this.models, settings.model);
+    const source = this.#sourceFor(chosen);
     const model = (source.grey && chosen.grey) || chosen;
     const { signal } = watcher;
-    const levels = takesLevel(chosen) ? await this.#levels(chosen, settings, signal) : undefined;
+    const estimator = this.estimator(settings.model, settings.patch);
+    const levels = takesSigma(chosen)
+      ? await sigmaPlanes(chosen, settings, estimator, signal)
+      : undefined;
+    const measured = model.graphs[role]!.profiled && (await estimator.profile());
+    const profile = measured ? atLevel(measured, factorOf(settings)) : undefined;
 
     await forEachTile(
       this.runner,
@@ -130,7 +151,7 @@ export class Denoiser {
           if (levels) tile.data.set(await levels(window), channels.length * size);
           tiles.push(tile);
           outputs.push(
-            await this.runner.run({ model, role, tile, precise: source.precise }, signal),
+            await this.runner.run({ model, role, tile, profile, precise: source.precise }, signal),
           );
         }
         signal?.throwIfAborted();
@@ -161,7 +182,7 @@ export class Denoiser {
   async denoise(
     settings: Settings,
     watcher: Watcher = {},
-    result = copyOf(this.#source.raster),
+    result = copyOf(this.raster),
   ): Promise<Raster> {
     const role = roleFor(findModel(this.models, settings.model), settings.stages);
     await this.#fill(settings, role, watcher, [result]);
@@ -170,7 +191,7 @@ export class Denoiser {
 
   /** What each of DeamNet's stages makes of the picture. */
   async stages(settings: Settings, watcher: Watcher = {}): Promise<Stage[]> {
-    const { raster } = this.#source;
+    const { raster } = this;
     const stages = Array.from({ length: STAGES }, () => ({
       picture: copyOf(raster),
       gate: floatRaster(raster, 1),

@@ -11,6 +11,8 @@ export interface Task {
   model: Model;
   role: Role;
   tile: Tile;
+  /** For a graph that is `profiled`. */
+  profile?: Float32Array | undefined;
   /** The picture has more than 8 bits, which fp16 would lose. */
   precise: boolean;
 }

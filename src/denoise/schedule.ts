@@ -2,7 +2,7 @@
 import { around, whole, type Point, type Rect, type Size } from '../image/raster.ts';
 import type { Graph } from './catalogue.ts';
 import { TileTooLarge, type Runner } from './runner.ts';
-import { planTiles, type Placement } from './tiles.ts';
+import { planTiles, type Extent, type Placement } from './tiles.ts';
 
 export interface Progress {
   /** From 0 to 1. */
@@ -32,7 +32,7 @@ const distance = (rect: Rect, { x, y }: Point): number =>
 export async function forEachTile(
   runner: Runner,
   graph: Graph,
-  picture: Size,
+  picture: Extent,
   { signal, onProgress, focus }: Watcher,
   work: (placement: Placement) => Promise<void>,
 ): Promise<void> {

@@ -53,15 +53,18 @@ export class Sessions {
     return session;
   }
 
-  async run({ model, role, tile }: Task, mode: Mode): Promise<Float32Array> {
+  async run({ model, role, tile, profile }: Task, mode: Mode): Promise<Float32Array> {
     const graph = model.graphs[role]!;
     const session = await this.#session(
       model,
       (mode === 'webgpu-f16' && graph.half) || graph.file,
       mode !== 'cpu',
     );
-    const input = new this.runtime.Tensor(tile.data, [1, graph.inputs, tile.height, tile.width]);
-    const { output } = await session.run({ input });
+    const { Tensor } = this.runtime;
+    const { output } = await session.run({
+      input: new Tensor(tile.data, [1, graph.inputs, tile.height, tile.width]),
+      ...(profile && { profile: new Tensor(profile, [1, profile.length]) }),
+    });
     const data = output!.data as Float32Array;
     output!.dispose();
     return data;

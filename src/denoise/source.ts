@@ -1,10 +1,12 @@
 /** A picture as the networks read it: planar, in 0..1, with nothing hidden in it. */
+import { decoder, encoder, type Curve } from '../image/encoding.ts';
 import {
   clamp,
   colourBands,
   hasAlpha,
   isGrey,
   storage,
+  type Encoding,
   type Raster,
   type Rect,
 } from '../image/raster.ts';
@@ -12,25 +14,58 @@ import { withHiddenFilled } from './hidden.ts';
 import type { Tile } from './runner.ts';
 import type { Placement } from './tiles.ts';
 
-/** Wide enough for unclipped noise of σ 75. What lies beyond, such as HDR highlights, passes by. */
+/** Wide enough for unclipped noise of σ 75. What lies beyond passes by. */
 const [LOWEST, HIGHEST] = [-1.5, 2.5];
+export const RGB = [0, 1, 2];
 
-/** Positions along one side of the picture, mirrored where they run past its end. */
-export function positions(start: number, count: number, length: number): Int32Array {
-  const period = Math.max(1, 2 * length - 2);
+/** Positions along one side of the picture. Past its ends they are mirrored, unless it wraps. */
+export function positions(start: number, count: number, length: number, wraps = false): Int32Array {
+  const period = wraps ? length : Math.max(1, 2 * length - 2);
   return Int32Array.from({ length: count }, (_, i) => {
-    const at = (start + i) % period;
+    const at = (((start + i) % period) + period) % period;
     return at < length ? at : period - at;
   });
+}
+
+/** `count` runs of `run` positions, spread evenly over an extent. They overlap if it is short. */
+function spread(start: number, extent: number, count: number, run: number): Int32Array {
+  const starts = Array.from({ length: count }, (_, i) =>
+    Math.floor(((i + 0.5) * Math.max(0, extent - run + 1)) / count),
+  );
+  return Int32Array.from(
+    starts.flatMap((first) => [...positions(first, run, extent)]),
+    (at) => start + at,
+  );
+}
+
+export interface Mosaic extends Tile {
+  /** Where each of its columns and rows lies in the picture. */
+  columns: Int32Array;
+  rows: Int32Array;
 }
 
 export class Source {
   readonly #readable: Raster;
   readonly grey: boolean;
+  /** The samples that the networks see. What lies beyond them is added back to the result. */
+  readonly #range: [number, number];
+  readonly #encode: Curve;
+  readonly #decode: Curve | undefined;
+  /** `#encode` of every integer sample. */
+  readonly #table: Float32Array | undefined;
 
-  constructor(readonly raster: Raster) {
+  constructor(
+    readonly raster: Raster,
+    encoding?: Encoding,
+  ) {
+    const { data, white } = raster;
     this.#readable = withHiddenFilled(raster);
     this.grey = isGrey(this.#readable);
+    this.#range = encoding ? [encoding.black, encoding.top] : [LOWEST * white, HIGHEST * white];
+    this.#encode = encoding ? encoder(encoding) : (value) => clamp(value / white, LOWEST, HIGHEST);
+    this.#decode = encoding && decoder(encoding);
+    if (!(data instanceof Float32Array))
+      this.#table = new Float32Array(white + 1).map((_, value) => this.#encode(value));
   }
 
   get precise(): boolean {
@@ -43,30 +78,37 @@ export class Source {
   }
 
   /** One plane for each of `channels`, at the given columns and rows, then `spare` empty ones. */
-  sample(columns: Int32Array, rows: Int32Array, channels: number[], spare = 0): Tile {
-    const { data, width, bands, white } = this.#readable;
+  #sample(columns: Int32Array, rows: Int32Array, channels: number[], spare = 0): Tile {
+    const { data, width, bands } = this.#readable;
     const planes = new Float32Array((channels.length + spare) * rows.length * columns.length);
-    const scale = 1 / white;
+    const [table, encode] = [this.#table, this.#encode];
     let to = 0;
     for (const channel of channels) {
       for (const row of rows) {
         const start = row * width * bands + (channel % colourBands(this.raster));
-        for (let x = 0; x < columns.length; x++)
-          planes[to++] = data[start + columns[x]! * bands]! * scale;
+        for (let x = 0; x < columns.length; x++) {
+          const value = data[start + columns[x]! * bands]!;
+          planes[to++] = table ? table[value]! : encode(value);
+        }
       }
     }
-    if (data instanceof Float32Array)
-      for (let i = 0; i < to; i++) planes[i] = clamp(planes[i]!, LOWEST, HIGHEST);
     return { width: columns.length, height: rows.length, data: planes };
   }
 
   cut({ x, y, width, height }: Rect, channels: number[], spare = 0): Tile {
-    return this.sample(
-      positions(x, width, this.raster.width),
+    return this.#sample(
+      positions(x, width, this.raster.width, this.raster.wraps),
       positions(y, height, this.raster.height),
       channels,
       spare,
     );
+  }
+
+  /** A sample of a fixed size that stands for an area: `count` × `count` squares from all over it. */
+  mosaic(area: Rect, count: number, side: number): Mosaic {
+    const columns = spread(area.x, area.width, count, side);
+    const rows = spread(area.y, area.height, count, side);
+    return { ...this.#sample(columns, rows, RGB), columns, rows };
   }
 
   /** Writes one denoised plane's core into a band of `target`, which is laid out like the source. */
@@ -75,15 +117,15 @@ export class Source {
     const { data } = target;
     const { low, high, half } = storage(target);
     const toAlpha = hasAlpha(target) ? bands - 1 - band : 0;
+    const [decode, [least, most]] = [this.#decode, this.#range];
     const unbounded = original instanceof Float32Array;
     for (let y = core.y; y < core.y + core.height; y++) {
       let from = (y - window.y) * window.width + core.x - window.x;
       let to = (y * width + core.x) * bands + band;
       for (const end = from + core.width; from < end; from++, to += bands) {
         if (toAlpha && original[to + toAlpha] === 0) continue;
-        let value = plane[from]! * white;
-        if (unbounded)
-          value += original[to]! - clamp(original[to]!, LOWEST * white, HIGHEST * white);
+        let value = decode ? decode(plane[from]!) : plane[from]! * white;
+        if (unbounded) value += original[to]! - clamp(original[to]!, least, most);
         data[to] = clamp(value, low, high) + half;
       }
     }

@@ -1,14 +1,15 @@
 /** Cuts an area into tiles that overlap enough to leave no seam. */
-import { clamp, type Rect, type Size } from '../image/raster.ts';
+import { clamp, type Raster, type Rect } from '../image/raster.ts';
 import type { Graph } from './catalogue.ts';
 
 export interface Placement {
-  /** What the network sees. It may reach a little past the right and bottom edges. */
+  /** What the network sees. It may reach past the right and bottom edges, and a panorama's left. */
   window: Rect;
   /** The part of the picture that this tile supplies. */
   core: Rect;
 }
 
+export type Extent = Pick<Raster, 'width' | 'height' | 'wraps'>;
 type Needs = Pick<Graph, 'halo' | 'multiple'>;
 
 interface Span {
@@ -19,11 +20,17 @@ interface Span {
 }
 
 /** Equal windows that start on multiples, so that every tile has the whole picture's phase. */
-function spans(length: number, start: number, extent: number, side: number, needs: Needs): Span[] {
+function spans(
+  bounds: [number, number],
+  start: number,
+  extent: number,
+  side: number,
+  needs: Needs,
+): Span[] {
   const { halo, multiple } = needs;
   const up = (value: number): number => Math.ceil(value / multiple) * multiple;
-  const first = Math.max(0, Math.floor(start / multiple) * multiple - halo);
-  const total = Math.min(up(length), up(start + extent) + halo) - first;
+  const first = Math.max(bounds[0], Math.floor(start / multiple) * multiple - halo);
+  const total = Math.min(up(bounds[1]), up(start + extent) + halo) - first;
   const count = Math.max(1, Math.ceil((total - 2 * halo) / (side - 2 * halo)));
   const window = count === 1 ? total : up((total - 2 * halo) / count) + 2 * halo;
   const step = window - 2 * halo;
@@ -41,9 +48,15 @@ function spans(length: number, start: number, extent: number, side: number, need
   })).filter(({ core }) => core > 0);
 }
 
-export function planTiles(picture: Size, area: Rect, side: number, needs: Needs): Placement[] {
-  const columns = spans(picture.width, area.x, area.width, side, needs);
-  return spans(picture.height, area.y, area.height, side, needs).flatMap((row) =>
+export function planTiles(picture: Extent, area: Rect, side: number, needs: Needs): Placement[] {
+  const columns = spans(
+    picture.wraps ? [-Infinity, Infinity] : [0, picture.width],
+    area.x,
+    area.width,
+    side,
+    needs,
+  );
+  return spans([0, picture.height], area.y, area.height, side, needs).flatMap((row) =>
     columns.map((column) => ({
       window: {
         x: column.windowStart,

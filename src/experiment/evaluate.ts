@@ -1,6 +1,7 @@
 /** Measures a model on a set of pictures by the papers' protocol. The page and the CLI share it. */
 import { findModel, type Model } from '../denoise/catalogue.ts';
 import { Denoiser, type Settings } from '../denoise/denoise.ts';
+import { LEVEL } from '../denoise/profile.ts';
 import type { Runner } from '../denoise/runner.ts';
 import { naming, Refusal } from '../errors.ts';
 import { looksLikePicture, splitName } from '../image/formats.ts';
@@ -100,7 +101,8 @@ export async function evaluate(
         lab.compress,
       );
       noisy = made.noisy;
-      sigma ??= trueLevel(model, trial.noise, made);
+      const adjusted = trial.patch || (trial.level ?? LEVEL.auto) !== LEVEL.auto;
+      if (!adjusted) sigma ??= trueLevel(model, trial.noise, made);
     }
     const before = await naming(name, () => compare(clean, noisy));
     const result = await new Denoiser(lab.runner, lab.models, noisy).denoise(

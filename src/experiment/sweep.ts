@@ -1,5 +1,5 @@
 /** PSNR as the noise level, or the level that DeamNet is told, runs over its range. */
-import { takesLevel, type Model } from '../denoise/catalogue.ts';
+import { takesSigma, type Model } from '../denoise/catalogue.ts';
 import type { FloatRaster } from '../image/raster.ts';
 import { DEFAULT_NOISE } from '../noise/spec.ts';
 import { evaluate, type Lab, type Row, type Trial } from './evaluate.ts';
@@ -41,7 +41,7 @@ export async function sweep(
     onPoint(result);
   }
   for (const sigma of TOLD_LEVELS) {
-    for (const model of models.filter(takesLevel)) {
+    for (const model of models.filter(takesSigma)) {
       (result.byTold[model.name] ??= []).push(
         (await measure(model, experiment.sigma, { sigma })).psnr,
       );

@@ -95,7 +95,7 @@ function whiteOf(data: Samples): number {
     if (value > largest) largest = value;
     if (value > 4) bright++;
   }
-  return bright < data.length / 4 ? 1 : largest < 384 ? 255 : Math.max(largest, 65535);
+  return bright < data.length / 2 ? 1 : largest < 384 ? 255 : Math.max(largest, 65535);
 }
 
 function decodeWithVips(

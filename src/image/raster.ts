@@ -14,12 +14,24 @@ export interface Point {
 
 export interface Rect extends Size, Point {}
 
+/** A curve that takes samples from `black` to `top` into 0..1. It is straight within `toe`. */
+export interface Encoding {
+  black: number;
+  top: number;
+  toe: number;
+  power: number;
+}
+
 export interface Raster<Data extends Samples = Samples> extends Size {
   /** Grey, grey and alpha, RGB, or RGB and alpha. */
   bands: number;
   data: Data;
   /** The sample value of white. */
   white: number;
+  /** Set on a file's pixels where the photo models can't take them as they are. */
+  encoding?: Encoding;
+  /** Set on a 360° panorama, whose left edge goes on from its right. */
+  wraps?: boolean;
 }
 
 export type FloatRaster = Raster<Float32Array>;
@@ -106,23 +118,39 @@ export function isGrey({ data, bands }: Raster): boolean {
   return true;
 }
 
-/** Bilinear resizing of one band, with pixel centres aligned. */
-export function resizePlane(plane: FloatRaster, size: Size): FloatRaster {
-  const taps = (from: number, to: number): Float32Array =>
-    Float32Array.from({ length: to }, (_, i) => clamp(((i + 0.5) * from) / to - 0.5, 0, from - 1));
-  const columns = taps(plane.width, size.width);
-  const result = floatRaster(size, 1);
-  const line = new Float32Array(plane.width + 1);
-  taps(plane.height, size.height).forEach((row, y) => {
+/**
+ * Gives any row of one band, enlarged bilinearly by these factors with pixel centres aligned.
+ * Each call overwrites the last one's row.
+ */
+export function rowsOf(
+  plane: FloatRaster,
+  width: number,
+  across: number,
+  down: number,
+): (y: number) => Float32Array {
+  const tap = (i: number, factor: number, length: number): number =>
+    clamp((i + 0.5) / factor - 0.5, 0, length - 1);
+  const columns = Float32Array.from({ length: width }, (_, x) => tap(x, across, plane.width));
+  const [line, result] = [new Float32Array(plane.width + 1), new Float32Array(width)];
+  return (y) => {
+    const row = tap(y, down, plane.height);
     const above = Math.floor(row) * plane.width;
     const below = Math.ceil(row) * plane.width;
+    const share = row % 1;
     for (let x = 0; x < plane.width; x++) {
-      line[x] = plane.data[above + x]! * (1 - (row % 1)) + plane.data[below + x]! * (row % 1);
+      line[x] = plane.data[above + x]! * (1 - share) + plane.data[below + x]! * share;
     }
-    for (let x = 0, to = y * size.width; x < size.width; x++) {
+    for (let x = 0; x < width; x++) {
       const left = columns[x]! | 0;
-      result.data[to++] = line[left]! + (columns[x]! - left) * (line[left + 1]! - line[left]!);
+      result[x] = line[left]! + (columns[x]! - left) * (line[left + 1]! - line[left]!);
     }
-  });
+    return result;
+  };
+}
+
+export function resizePlane(plane: FloatRaster, { width, height }: Size): FloatRaster {
+  const result = floatRaster({ width, height }, 1);
+  const row = rowsOf(plane, width, width / plane.width, height / plane.height);
+  for (let y = 0; y < height; y++) result.data.set(row(y), y * width);
   return result;
 }

@@ -1,11 +1,13 @@
 import { messageOf, Refusal } from '../errors.ts';
 import { FURTHER_FRAMES, readContainer } from './container.ts';
 import { decode } from './decode.ts';
+import { isLinear } from './display.ts';
+import { encodingOf } from './encoding.ts';
 import type { InputFormat } from './formats.ts';
 import { makeUpright, readExif } from './metadata/exif.ts';
 import { readIptc } from './metadata/iptc.ts';
 import { hasLocation } from './metadata/location.ts';
-import { plainXmp } from './metadata/xmp.ts';
+import { isFullPanorama, plainXmp } from './metadata/xmp.ts';
 import type { Metadata, Picture } from './picture.ts';
 import { colourBands } from './raster.ts';
 import { sniff } from './sniff.ts';
@@ -13,7 +15,8 @@ import type { Codecs } from './vips.ts';
 
 async function read(codecs: Codecs, bytes: Uint8Array, format: InputFormat): Promise<Picture> {
   const { raster, blocks, bits, pages, resolution, notices } = await decode(codecs, bytes, format);
-  const container = readContainer(bytes, format, colourBands(raster) === 1);
+  const grey = colourBands(raster) === 1;
+  const container = readContainer(bytes, format, grey);
   const exif = container.exif ?? blocks.exif;
   const xmp = blocks.xmp ?? container.xmp;
   const iptc = blocks.iptc ?? container.iptc;
@@ -28,6 +31,9 @@ async function read(codecs: Codecs, bytes: Uint8Array, format: InputFormat): Pro
     ...(resolution && { resolution }),
   };
   if (metadata.exif) makeUpright(metadata.exif, raster);
+  const encoding = encodingOf(raster, !!metadata.icc && isLinear(codecs.vips, metadata.icc, grey));
+  if (encoding) raster.encoding = encoding;
+  if (metadata.xmp && isFullPanorama(metadata.xmp)) raster.wraps = true;
   for (const part of new Set([...(pages > 1 ? [FURTHER_FRAMES] : []), ...container.dropped])) {
     notices.push(`The file holds ${part}, which the saved picture will not have.`);
   }

@@ -1,12 +1,14 @@
 /** The photo screen's state. Any change to what the network is given starts it again. */
 import { proxy } from 'comlink';
 import { create } from 'zustand';
+import { findModel, takesLevel } from '../denoise/catalogue.ts';
+import type { Settings } from '../denoise/denoise.ts';
 import { Latest } from '../denoise/queue.ts';
 import type { Progress } from '../denoise/schedule.ts';
 import { naming } from '../errors.ts';
 import { outputName, planSave } from '../image/formats.ts';
 import type { Facts } from '../image/picture.ts';
-import type { Point } from '../image/raster.ts';
+import type { Point, Rect } from '../image/raster.ts';
 import type { Scale } from '../view/scales.ts';
 import type { PhotoDesk } from '../worker/photo.ts';
 import { report } from './messages.ts';
@@ -38,6 +40,9 @@ interface State {
   /** Rises whenever the result's pixels change. */
   revision: number;
   level?: number | undefined;
+  /** Where the user picked the noise. */
+  patch?: Rect | undefined;
+  picking: boolean;
   showMap: boolean;
   mapScale?: Scale | undefined;
   reference?: File | undefined;
@@ -49,6 +54,7 @@ interface State {
 export const usePhoto = create<State>(() => ({
   job: { state: 'stopped' },
   revision: 0,
+  picking: false,
   showMap: false,
   saving: false,
   saved: false,
@@ -64,6 +70,8 @@ const [openings, jobs, scorings, mappings] = [
   new Latest(),
   new Latest(),
 ];
+
+const currentSettings = (): Settings => ({ ...currentRecipe().settings, patch: get().patch });
 
 const settle = async (signal: AbortSignal): Promise<void> => {
   await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
@@ -95,7 +103,7 @@ async function mapNoise(): Promise<void> {
   const signal = mappings.next();
   set({ mapScale: undefined });
   if (!get().showMap) return;
-  const mapScale = await studio((api) => api.photo.mapNoise(useRecipe.getState().model));
+  const mapScale = await studio((api) => api.photo.mapNoise(currentSettings()));
   if (!signal.aborted) set({ mapScale });
 }
 
@@ -115,14 +123,14 @@ export function cancel(): void {
 
 export async function denoise({ wait = false, confirmed = false } = {}): Promise<void> {
   const signal = restart({ state: 'working' });
-  const { settings } = currentRecipe();
+  const settings = currentSettings();
   const whileCurrent =
     <T>(use: (value: T) => void) =>
     (value: T): void =>
       signal.aborted ? undefined : use(value);
   try {
     if (wait) await settle(signal);
-    studio((api) => api.photo.level(settings.model)).then(
+    studio((api) => api.photo.level(settings)).then(
       whileCurrent((level) => set({ level })),
       report,
     );
@@ -156,7 +164,15 @@ export async function openPhoto(file: File, isSample = false, isRestoring = fals
   try {
     const facts = await studio((api) => api.photo.open(file, isSample));
     const photo = { id: (get().photo?.id ?? 0) + 1, file, facts, isSample };
-    set({ photo, level: undefined, reference: undefined, scores: undefined });
+    const patch = isRestoring ? get().patch : undefined;
+    set({
+      photo,
+      patch,
+      picking: false,
+      level: undefined,
+      reference: undefined,
+      scores: undefined,
+    });
     void denoise();
     mapNoise().catch(report);
     if (!isRestoring) go('photo');
@@ -169,6 +185,14 @@ export async function openPhoto(file: File, isSample = false, isRestoring = fals
 
 export function lookAt(point: Point): void {
   studio((api) => api.photo.lookAt(point)).catch(report);
+}
+
+export function setPatch(patch: Rect | undefined): void {
+  set({ patch, picking: false });
+  // A σ that is set outright would leave the patch without effect.
+  useRecipe.setState({ sigma: undefined });
+  void denoise();
+  mapNoise().catch(report);
 }
 
 export function showMap(shown: boolean): void {
@@ -200,8 +224,11 @@ export async function download(): Promise<void> {
 
 useRecipe.subscribe((now, before) => {
   if (!get().photo) return;
-  if (now.model !== before.model) mapNoise().catch(report);
-  if (now.model !== before.model || now.sigma !== before.sigma || now.stages !== before.stages)
+  const { patch } = get();
+  if (now.sigma !== undefined || !takesLevel(findModel(useStudio.getState().models, now.model)))
+    set({ patch: undefined, picking: false });
+  if (now.model !== before.model || patch !== get().patch) mapNoise().catch(report);
+  if ((['model', 'level', 'sigma', 'stages'] as const).some((key) => now[key] !== before[key]))
     void denoise({ wait: true });
   else if (now.amounts !== before.amounts) {
     set({ saved: false });

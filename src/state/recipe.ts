@@ -1,12 +1,7 @@
 /** How photos are denoised and saved. The photo screen and the batch share it. */
 import { create } from 'zustand';
-import {
-  ADJUSTABLE_MODEL,
-  DEFAULT_MODEL,
-  findModel,
-  STAGES,
-  takesLevel,
-} from '../denoise/catalogue.ts';
+import { DEFAULT_MODEL, findModel, STAGES, takesLevel, takesSigma } from '../denoise/catalogue.ts';
+import { LEVEL } from '../denoise/profile.ts';
 import { FULL, type Amounts } from '../denoise/strength.ts';
 import type { OutputFormat } from '../image/formats.ts';
 import type { Recipe } from '../worker/batch.ts';
@@ -15,7 +10,8 @@ import { useStudio } from './studio.ts';
 
 export interface Choices {
   model: string;
-  /** Absent means Auto. */
+  level: number;
+  /** Takes the place of what is measured, and of `level`. */
   sigma: number | undefined;
   stages: number;
   amounts: Amounts;
@@ -26,6 +22,7 @@ export interface Choices {
 
 export const useRecipe = create<Choices>(() => ({
   model: DEFAULT_MODEL,
+  level: LEVEL.auto,
   sigma: undefined,
   stages: STAGES,
   amounts: FULL,
@@ -34,9 +31,9 @@ export const useRecipe = create<Choices>(() => ({
 }));
 
 export function recipeOf(choices: Choices, { removeLocation }: Preferences): Recipe {
-  const { model, sigma, stages, amounts, format, quality } = choices;
+  const { model, level, sigma, stages, amounts, format, quality } = choices;
   return {
-    settings: { model, sigma, stages },
+    settings: { model, level, sigma, stages },
     amounts,
     options: { format, quality, removeLocation },
   };
@@ -45,20 +42,19 @@ export function recipeOf(choices: Choices, { removeLocation }: Preferences): Rec
 export const currentRecipe = (): Recipe =>
   recipeOf(useRecipe.getState(), usePreferences.getState());
 
-export function chooseModel(model: string): void {
-  const blind = !takesLevel(findModel(useStudio.getState().models, model));
-  useRecipe.setState(blind ? { model, sigma: undefined } : { model });
-}
-
-/** A blind model can't be told a level, so choosing one moves to its DeamNet counterpart. */
-export function chooseLevel(sigma: number | undefined): void {
-  const current = findModel(useStudio.getState().models, useRecipe.getState().model);
-  const counterpart = current.noise === 'gaussian' ? 'deamnet' : ADJUSTABLE_MODEL;
+/** Drops what the model can't be told. */
+export function chooseModel(id: string): void {
+  const model = findModel(useStudio.getState().models, id);
   useRecipe.setState({
-    sigma,
-    model: sigma === undefined || takesLevel(current) ? current.id : counterpart,
+    model: id,
+    ...(!takesSigma(model) && { sigma: undefined }),
+    ...(!takesLevel(model) && { level: LEVEL.auto }),
   });
 }
+
+export const chooseLevel = (level: number): void => useRecipe.setState({ level, sigma: undefined });
+export const chooseSigma = (sigma: number): void =>
+  useRecipe.setState({ level: LEVEL.auto, sigma });
 
 useStudio.subscribe(({ models }) => {
   const removed = models.length > 0 && !models.some(({ id }) => id === useRecipe.getState().model);

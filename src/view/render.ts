@@ -1,5 +1,6 @@
 /** Draws part of a picture at the screen's size. Its cost follows the screen, not the picture. */
-import { applyStrength, FULL, type Amounts } from '../denoise/strength.ts';
+import { applyStrength, FULL, isFull, type Amounts } from '../denoise/strength.ts';
+import { TEXTURE_CELL, TEXTURE_REACH } from '../denoise/texture.ts';
 import { GRID, type DisplayTable } from '../image/display.ts';
 import {
   clamp,
@@ -82,6 +83,23 @@ function sample(raster: Raster, { rect, width, height }: Frame, cell: number): R
   return { width, height, bands, white: raster.white, data };
 }
 
+/** From 100% on it is exactly what is saved. Below, Detail is judged on the smaller picture. */
+function mixed(original: Raster, denoised: Raster, frame: Frame, amounts: Amounts): Raster {
+  const mix = (view: Frame): Raster =>
+    applyStrength(sample(original, view, 1), sample(denoised, view, 1), amounts);
+  const { rect } = frame;
+  if (amounts.detail === 0 || frame.width < rect.width) return mix(frame);
+  const before = (start: number): number =>
+    Math.max(0, start - (start % TEXTURE_CELL) - TEXTURE_REACH);
+  const after = (end: number, length: number): number =>
+    Math.min(length, end + TEXTURE_CELL + TEXTURE_REACH);
+  const [x, y] = [before(rect.x), before(rect.y)];
+  const width = after(rect.x + rect.width, original.width) - x;
+  const height = after(rect.y + rect.height, original.height) - y;
+  const wider = mix({ rect: { x, y, width, height }, width, height });
+  return sample(wider, { ...frame, rect: { ...rect, x: rect.x - x, y: rect.y - y } }, 1);
+}
+
 /** Trilinear look-up of one colour, written to `rgba` at `to`. */
 function lookUp(
   table: Uint16Array,
@@ -125,10 +143,10 @@ function colourise({ data }: Raster, scale: Scale, rgba: Uint8ClampedArray): voi
 export function render(layer: Layer, frame: Frame): Uint8ClampedArray<ArrayBuffer> {
   const { original, table, scale, cell = 1 } = layer;
   const { amounts = FULL } = frame;
-  let small = sample(layer.raster, frame, cell);
-  if (original && Object.values(amounts).some((amount) => amount < 100)) {
-    small = applyStrength(sample(original, frame, cell), small, amounts);
-  }
+  const small =
+    original && !isFull(amounts)
+      ? mixed(original, layer.raster, frame, amounts)
+      : sample(layer.raster, frame, cell);
   const rgba = new Uint8ClampedArray(4 * frame.width * frame.height).fill(255);
   if (scale) {
     colourise(small, scale, rgba);

@@ -70,8 +70,8 @@ export class PhotoDesk {
     return this.#open.denoiser.cost(settings) / this.workshop.engine.macPerSecond;
   }
 
-  level(model: string): Promise<number> {
-    return this.#open.denoiser.level(model);
+  level({ model, patch }: Settings): Promise<number> {
+    return this.#open.denoiser.estimator(model, patch).level();
   }
 
   /** Stops the work, and forgets any result. */
@@ -97,9 +97,9 @@ export class PhotoDesk {
     return (performance.now() - start) / 1000;
   }
 
-  async mapNoise(model: string): Promise<Scale> {
+  async mapNoise({ model, patch }: Settings): Promise<Scale> {
     const signal = this.#mapping.next();
-    const raster = await this.#open.denoiser.estimator(model, signal).map();
+    const raster = await this.#open.denoiser.estimator(model, patch).map(signal);
     signal.throwIfAborted();
     const high = raster.data.toSorted()[Math.floor(raster.data.length * 0.99)]! * 255;
     const scale = sigmaScale(Math.max(4, Math.ceil(high / 4) * 4));

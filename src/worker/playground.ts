@@ -122,7 +122,7 @@ export class PlaygroundDesk {
         'vdn',
         experiment,
         undefined,
-        (denoiser, { model }, signal) => denoiser.estimator(model, signal).map(),
+        (denoiser, { model }, signal) => denoiser.estimator(model).map(signal),
       );
       return { raster: value, seconds, scale: sigmaScale(rangeOf(sigma)), cell: MAP_CELL };
     }

@@ -3,8 +3,8 @@
  * two workers of its own for what would block it: the networks and the codecs.
  */
 import { transfer, type ProxyMarked } from 'comlink';
-import { findModel, roleFor, type Architecture, type Model } from '../denoise/catalogue.ts';
-import type { Settings } from '../denoise/denoise.ts';
+import type { Architecture, Model } from '../denoise/catalogue.ts';
+import { Denoiser, type Settings } from '../denoise/denoise.ts';
 import type { DisplaySpace } from '../image/display.ts';
 import type { Frame } from '../view/render.ts';
 import { startEngine, type BackendStatus, type Preference } from './backend.ts';
@@ -49,16 +49,10 @@ const api = {
   /** Loads the codecs and a model, and compiles its shaders, ahead of the first photo. */
   async warm(settings: Settings): Promise<void> {
     workshop.files.warm();
-    const model = findModel(workshop.models, settings.model);
-    const role = roleFor(model, settings.stages);
     // Uneven sides, because the runtime has other Conv shaders for them than for the 32² check.
     const [width, height] = [104, 72];
-    const tile = {
-      width,
-      height,
-      data: new Float32Array(model.graphs[role]!.inputs * width * height),
-    };
-    await workshop.runner.run({ model, role, tile, precise: false });
+    const blank = { width, height, bands: 3, white: 255, data: new Uint8Array(3 * width * height) };
+    await new Denoiser(workshop.runner, workshop.models, blank).denoise(settings);
   },
 
   async draw(layer: string, frame: Frame): Promise<ImageBitmap | undefined> {

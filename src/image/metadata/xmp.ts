@@ -18,3 +18,13 @@ export const xmpWithoutLocation = (xmp: string): string => without(xmp, LOCATION
 /** For a picture that is upright and has no gain map or video attached. */
 export const plainXmp = (xmp: string): string =>
   without(xmp, ATTACHMENTS).replace(/(tiff:Orientation(?:\s*=\s*["']|>\s*))\d/g, '$11');
+
+export function isFullPanorama(xmp: string): boolean {
+  const value = (name: string): string | undefined =>
+    new RegExp(String.raw`GPano:${name}(?:\s*=\s*["']|>\s*)(\w+)`).exec(xmp)?.[1];
+  const [part, full] = [value('CroppedAreaImageWidthPixels'), value('FullPanoWidthPixels')];
+  return (
+    /equirectangular|cylindrical/i.test(value('ProjectionType') ?? '') &&
+    (!part || !full || part === full)
+  );
+}

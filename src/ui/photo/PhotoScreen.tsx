@@ -7,6 +7,7 @@ import { Notices } from '../parts/controls.tsx';
 import { pickPhotos } from '../shell/Intake.tsx';
 import { JobPanel } from './JobPanel.tsx';
 import { Measures } from './Measures.tsx';
+import { NoisePicker } from './NoisePicker.tsx';
 import { PhotoViewer } from './PhotoViewer.tsx';
 import { DenoiseControls, SaveControls } from './RecipeControls.tsx';
 
@@ -38,7 +39,7 @@ export function PhotoScreen({ photo }: { photo: Photo }): ReactNode {
             <Notices texts={['This sample is a clean photo with simulated camera noise.']} />
           )}
         </section>
-        <DenoiseControls estimate={level} />
+        <DenoiseControls estimate={level} picker={<NoisePicker />} />
         <SaveControls files={[photo.facts]} />
         <Measures />
         <JobPanel />

@@ -5,7 +5,7 @@ import {
   type KeyboardEvent as ReactKeyboardEvent,
   type ReactNode,
 } from 'react';
-import { lookAt, usePhoto, type Photo } from '../../state/photo.ts';
+import { lookAt, setPatch, usePhoto, type Photo } from '../../state/photo.ts';
 import { usePreferences } from '../../state/preferences.ts';
 import { useRecipe } from '../../state/recipe.ts';
 import { Segments } from '../parts/controls.tsx';
@@ -16,10 +16,12 @@ const LAYOUTS = [
   ['split', 'Split'],
   ['side', 'Side by side'],
 ] as const;
+/** A tap picks this many pixels a side. */
+const PICKED = 32;
 const isPress = ({ key }: ReactKeyboardEvent): boolean => key === ' ' || key === 'Enter';
 
 export function PhotoViewer({ photo }: { photo: Photo }): ReactNode {
-  const { revision, mapScale, job } = usePhoto();
+  const { revision, mapScale, job, patch, picking } = usePhoto();
   const amounts = useRecipe((state) => state.amounts);
   const layout = usePreferences((state) => state.layout);
   const [held, hold] = useState(false);
@@ -27,6 +29,7 @@ export function PhotoViewer({ photo }: { photo: Photo }): ReactNode {
   useEffect(() => {
     const listening = new AbortController();
     const onKey = ({ key, type, target, ctrlKey, metaKey }: KeyboardEvent): void => {
+      if (key === 'Escape') usePhoto.setState({ picking: false });
       if (key.toLowerCase() === 'o' && !(target instanceof HTMLSelectElement))
         hold(type === 'keydown' && !ctrlKey && !metaKey);
     };
@@ -85,12 +88,19 @@ export function PhotoViewer({ photo }: { photo: Photo }): ReactNode {
       </button>
     </>
   );
+  const prompt = (
+    <>
+      <output>Drag a box over a plain area, such as sky or a wall.</output>
+      <button onClick={() => usePhoto.setState({ picking: false })}>Stop picking</button>
+    </>
+  );
   return (
     <Viewer
       picture={photo.facts}
       panes={panes}
       split={layout === 'split'}
-      tools={tools}
+      tools={picking ? prompt : tools}
+      picking={{ box: patch, onPick: picking ? setPatch : undefined, least: PICKED }}
       onLook={({ x, y, width, height }) => lookAt({ x: x + width / 2, y: y + height / 2 })}
     />
   );

@@ -1,25 +1,31 @@
 /** The controls that the photo screen and the batch share. */
 import type { ReactNode } from 'react';
-import { STAGES, takesLevel, takesStages } from '../../denoise/catalogue.ts';
+import { STAGES, takesLevel, takesSigma, takesStages } from '../../denoise/catalogue.ts';
+import { LEVEL } from '../../denoise/profile.ts';
 import type { Amounts } from '../../denoise/strength.ts';
 import { FORMATS, OUTPUT_FORMATS, planSave, type OutputFormat } from '../../image/formats.ts';
 import type { Facts } from '../../image/picture.ts';
 import { MAX_SIGMA } from '../../noise/spec.ts';
 import { usePreferences } from '../../state/preferences.ts';
-import { chooseLevel, chooseModel, useRecipe } from '../../state/recipe.ts';
+import { chooseLevel, chooseModel, chooseSigma, useRecipe } from '../../state/recipe.ts';
 import { useStudio } from '../../state/studio.ts';
 import { Notices, Section, Segments, Select, Slider, Switch } from '../parts/controls.tsx';
 import { CostNotice } from '../parts/CostNotice.tsx';
 
-const PRESETS = [
-  [undefined, 'Auto'],
-  [15, '15'],
-  [25, '25'],
-  [50, '50'],
+const LEVELS = [
+  [70, 'Less'],
+  [LEVEL.auto, 'Auto'],
+  [180, 'More'],
 ] as const;
 
-export function DenoiseControls({ estimate }: { estimate?: number | undefined }): ReactNode {
-  const { model: id, sigma, stages, amounts } = useRecipe();
+export function DenoiseControls({
+  estimate,
+  picker,
+}: {
+  estimate?: number | undefined;
+  picker?: ReactNode;
+}): ReactNode {
+  const { model: id, level, sigma, stages, amounts } = useRecipe();
   const models = useStudio((state) => state.models);
   const model = models.find((candidate) => candidate.id === id);
   const amount = (label: string, key: keyof Amounts): ReactNode => (
@@ -33,13 +39,30 @@ export function DenoiseControls({ estimate }: { estimate?: number | undefined })
   return (
     <Section title="Denoise">
       {amount('Strength', 'strength')}
-      <details>
-        <summary>Luminance and colour</summary>
-        <div className="stack">
-          {amount('Luminance', 'luminance')}
-          {amount('Colour', 'colour')}
-        </div>
-      </details>
+      <div className="pair">
+        {amount('Luminance', 'luminance')}
+        {amount('Colour', 'colour')}
+      </div>
+      {amount('Detail', 'detail')}
+      {model && takesLevel(model) && (
+        <>
+          <Slider
+            label="Noise level"
+            min={LEVEL.least}
+            max={LEVEL.most}
+            value={level}
+            text={sigma !== undefined ? `σ ${sigma}` : level === LEVEL.auto ? 'Auto' : `${level}%`}
+            onChange={chooseLevel}
+          />
+          <Segments<number>
+            label="Noise level presets"
+            value={sigma === undefined ? level : NaN}
+            onChange={chooseLevel}
+            options={LEVELS}
+          />
+          {picker}
+        </>
+      )}
       {model && (
         <>
           <Select
@@ -49,23 +72,15 @@ export function DenoiseControls({ estimate }: { estimate?: number | undefined })
             options={models.map((m) => [m.id, m.name])}
           />
           <CostNotice model={model} />
-          <Slider
-            label="Noise level"
-            max={MAX_SIGMA}
-            value={sigma ?? Math.round(estimate ?? 0)}
-            text={sigma === undefined ? 'Auto' : `σ ${sigma}`}
-            onChange={chooseLevel}
-          />
-          <Segments
-            label="Noise level presets"
-            value={sigma}
-            onChange={chooseLevel}
-            options={PRESETS}
-          />
-          {!takesLevel(model) && (
-            <p className="muted">
-              {model.name} finds the level itself. Setting one switches the network.
-            </p>
+          {!takesLevel(model) && <p className="muted">{model.name} finds the level itself.</p>}
+          {takesSigma(model) && (
+            <Slider
+              label="Exact σ"
+              max={MAX_SIGMA}
+              value={sigma ?? Math.round(estimate ?? 0)}
+              text={sigma === undefined ? 'As measured' : String(sigma)}
+              onChange={chooseSigma}
+            />
           )}
           {takesStages(model) && (
             <Slider

@@ -3,12 +3,14 @@ import { Minus, Plus } from 'lucide-react';
 import {
   useEffect,
   useEffectEvent,
+  useRef,
   useState,
   type CSSProperties,
   type KeyboardEvent,
   type ReactNode,
 } from 'react';
 import type { Rect, Size } from '../../image/raster.ts';
+import { boxBetween, BoxPicker, type Picking } from './BoxPicker.tsx';
 import { constrain, fit, visibleRect, type Camera } from './camera.ts';
 import { Divider } from './Divider.tsx';
 import type { Content } from './painter.ts';
@@ -31,12 +33,13 @@ interface Props {
   /** Controls to put before the zoom buttons. */
   tools: ReactNode;
   onLook(visible: Rect): void;
+  picking?: Picking;
 }
 
 const ZOOM_STEP = Math.SQRT2;
 const PAN_STEP = 80;
 
-export function Viewer({ picture, panes, split, tools, onLook }: Props): ReactNode {
+export function Viewer({ picture, panes, split, tools, onLook, picking }: Props): ReactNode {
   const [pane, setPane] = useState<Size>();
   const [chosen, choose] = useState<Camera>();
   const [divide, setDivide] = useState(50);
@@ -47,6 +50,16 @@ export function Viewer({ picture, panes, split, tools, onLook }: Props): ReactNo
   const look = useEffectEvent(onLook);
   const { x, y, width, height } = visible;
   useEffect(() => look({ x, y, width, height }), [x, y, width, height]);
+
+  const area = useRef<HTMLDivElement>(null);
+  const onPick = picking?.onPick;
+  // This also brings the viewer on screen, where the controls lie below it.
+  useEffect(() => {
+    if (!onPick) return;
+    area.current!.focus();
+    area.current!.scrollIntoView({ block: 'nearest' });
+  }, [onPick]);
+  const box = picking && <BoxPicker {...picking} picture={picture} pane={size} camera={camera} />;
 
   const zoomTo = (zoom: number): void =>
     choose({ ...camera, zoom: Math.abs(zoom - Math.round(zoom)) < 1e-6 ? Math.round(zoom) : zoom });
@@ -66,6 +79,7 @@ export function Viewer({ picture, panes, split, tools, onLook }: Props): ReactNo
     ArrowRight: () => pan(1, 0),
     ArrowUp: () => pan(0, -1),
     ArrowDown: () => pan(0, 1),
+    ...(onPick && { Enter: () => onPick(boxBetween(camera, camera, picture, picking.least)) }),
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const command = commands[event.key];
@@ -112,6 +126,7 @@ export function Viewer({ picture, panes, split, tools, onLook }: Props): ReactNo
   return (
     <div className="viewer">
       <div
+        ref={area}
         className="panes"
         data-count={split ? 1 : panes.length}
         role="application"
@@ -129,6 +144,7 @@ export function Viewer({ picture, panes, split, tools, onLook }: Props): ReactNo
               </>,
             )}
             <Divider value={divide} onChange={setDivide} />
+            {box}
             <div className="tag">{panes[0]!.caption}</div>
             <div className="tag right">{panes[1]!.caption}</div>
           </div>
@@ -136,6 +152,7 @@ export function Viewer({ picture, panes, split, tools, onLook }: Props): ReactNo
           panes.map((one, index) => (
             <div className="pane" key={one.id}>
               {surface(index === 0, canvases(one))}
+              {box}
               <div className="tag">{one.caption}</div>
             </div>
           ))
