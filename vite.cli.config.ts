@@ -1,3 +1,4 @@
+import { chmodSync } from 'node:fs';
 import { defineConfig } from 'vite';
 
 export default defineConfig({
@@ -9,4 +10,6 @@ export default defineConfig({
     target: 'node20',
     rolldownOptions: { output: { entryFileNames: 'cli.js' } },
   },
+  // npm sets the run bit only when it first links the file.
+  plugins: [{ name: 'executable', writeBundle: ({ dir }) => chmodSync(`${dir}/cli.js`, 0o755) }],
 });
