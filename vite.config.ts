@@ -23,7 +23,7 @@ const notices: Plugin = {
   name: 'notices',
   generateBundle() {
     const page = readFileSync('THIRD_PARTY_NOTICES.md', 'utf8');
-    const licences = [...page.matchAll(/(?<=^\|.*`)[a-z][\w-]+(?=`)/gm)].flatMap(([name]) =>
+    const licences = [...page.matchAll(/(?<=^\|.*`)[@a-z][\w/-]+(?=`)/gm)].flatMap(([name]) =>
       readdirSync(`node_modules/${name}`)
         .filter((file) => /^(licen[cs]e|third-party)/i.test(file))
         .map((file) => `# ${name}\n\n${readFileSync(`node_modules/${name}/${file}`, 'utf8')}`),

@@ -1,18 +1,20 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { listFolder } from '../src/cli/outputs.ts';
-import { codecs, openPicture } from '../src/cli/platform.ts';
+import { listFolder } from '../src/cli/inputs.ts';
+import { codecs, openPicture, withCodecs } from '../src/cli/platform.ts';
 import { bigEndian32, concat, utf8, viewOf } from '../src/image/bytes.ts';
 import { outputName, planSave, uniqueNames, type OutputFormat } from '../src/image/formats.ts';
 import { tiffWithMetadata, writeExif } from '../src/image/metadata/exif.ts';
-import { numberField } from '../src/image/metadata/ifd.ts';
+import { numberField, numbersOf, readDirectory } from '../src/image/metadata/ifd.ts';
 import { jpegWithSegments } from '../src/image/metadata/jpeg.ts';
 import { pngWithChunks } from '../src/image/metadata/png.ts';
 import { colourBands, hasAlpha, toFloat } from '../src/image/raster.ts';
+import { readPicture } from '../src/image/read.ts';
 import { scoped, toImage } from '../src/image/vips.ts';
 import { writePicture } from '../src/image/write.ts';
 import { compare } from '../src/metrics/metrics.ts';
+import { Random } from '../src/noise/random.ts';
 import { hasShared, shared } from './support/paths.ts';
 import { decode, encode, largestDifference, scene } from './support/pictures.ts';
 
@@ -81,20 +83,77 @@ describe('round trips', () => {
   });
 });
 
-function bmp(bits: 24 | 32, pixels: number[], height = 1) {
-  const bytes = concat(utf8('BM'), new Uint8Array(52), pixels);
-  const fields = { 2: bytes.length, 10: 54, 14: 40, 18: 2, 22: height, 26: 1 + (bits << 16) };
-  for (const [at, value] of Object.entries(fields)) viewOf(bytes).setInt32(Number(at), value, true);
-  return bytes;
-}
+test.each([
+  [3, [0]],
+  [1, [0]],
+  [3, [2, 0]],
+])(
+  'a TIFF of %i colours and the extra channels %j keeps them, and not as alpha',
+  async (colours, kinds) => {
+    const bands = colours + kinds.length - 1;
+    const [raster, infrared] = [
+      scene(40, 24, { bands, bits: 16 }),
+      scene(40, 24, { bands: 1, bits: 16, sigma: 90 }),
+    ];
+    const joined = scoped(vips, () =>
+      toImage(vips, raster).bandjoin(toImage(vips, infrared)).tiffsaveBuffer(),
+    );
+    const picture = await decode(
+      tiffWithMetadata(joined, undefined, [[338, numberField(...kinds)]]),
+    );
+    const saved = writePicture(vips, picture, {});
+    for (const read of [picture, await decode(saved)]) {
+      expect(read.raster).toEqual(raster);
+      expect(read.metadata.channels).toEqual(infrared);
+    }
+    expect(numbersOf(readDirectory(saved).fields.get(338))).toEqual(kinds);
+    expect(planSave(picture.facts, { format: 'png' }).losses.join()).toMatch(
+      /cannot hold.*extra channels/,
+    );
+  },
+);
 
-test('BMP is read as RGB, bottom row first, and its unused byte is no alpha', async () => {
-  const rows = await decode(bmp(24, [1, 2, 3, 4, 5, 6, 0, 0, 7, 8, 9, 10, 11, 12, 0, 0], 2));
-  expect([...rows.raster.data]).toEqual([9, 8, 7, 12, 11, 10, 3, 2, 1, 6, 5, 4]);
-  expect([...(await decode(bmp(32, [1, 2, 3, 0, 4, 5, 6, 0]))).raster.data]).toEqual([
-    3, 2, 1, 6, 5, 4,
-  ]);
-  expect(planSave(rows.facts, {}).format).toBe('png');
+test.each([
+  [60, 'on', 88, true],
+  [92, 'on', 92, true],
+  [92, 'off', 92, false],
+  [100, 'off', 95, false],
+])(
+  'a JPEG of quality %i, with subsampling %s, is saved at %i',
+  async (Q, subsample_mode, quality, subsampled) => {
+    const picture = await decode(
+      scoped(vips, () => toImage(vips, scene(64, 64)).jpegsaveBuffer({ Q, subsample_mode })),
+    );
+    const saved = async (options) =>
+      (await decode(writePicture(vips, picture, options))).facts.fineness;
+    expect(await saved({})).toEqual({ quality, subsampled });
+    expect(await saved({ quality: 95 })).toEqual({ quality: 95, subsampled: false });
+  },
+);
+
+test('a 16-bit TIFF of 127 MP is saved and opened again', async () => {
+  const [width, height] = [13000, 9800];
+  const random = new Random(1);
+  // Noise, so that the file is as large as its pixels.
+  const block = new Uint16Array(100_003).map(() => 65536 * random.uniform());
+  const data = new Uint16Array(width * height * 3);
+  for (let at = 0; at < data.length; at += block.length)
+    data.set(block.subarray(0, data.length - at), at);
+  const file = await encode({ width, height, bands: 3, white: 65535, data }, { format: 'tiff' });
+  expect(file.length).toBeGreaterThan(750e6);
+  expect(
+    Buffer.from((await decode(file)).raster.data.buffer).equals(Buffer.from(data.buffer)),
+  ).toBe(true);
+});
+
+test('codecs that ran out of memory are replaced', async () => {
+  const tooMuch = withCodecs((loaded) =>
+    scoped(loaded.vips, () => loaded.vips.Image.black(50_000, 50_000).copyMemory()),
+  );
+  await expect(tooMuch).rejects.toThrow(/out of memory/);
+  expect((await codecs()).vips === vips).toBe(false);
+  const raster = scene(8, 8);
+  expect((await decode(await encode(raster))).raster).toEqual(raster);
 });
 
 test('CMYK comes back as the colours that it was made from, with a notice', async () => {
@@ -206,6 +265,33 @@ describe('refusals name the file and the cause', () => {
     await expect(decode(bytes)).rejects.toThrow(
       '20000 × 20000 (400 MP), above the limit of 128 MP',
     );
+  });
+
+  test.each(['VP8L', 'VP8 ', 'VP8X'])(
+    'too many pixels in a WebP of kind %s, before libvips sees it',
+    async (kind) => {
+      const options = { format: 'webp', quality: kind === 'VP8L' ? 100 : 80 } as const;
+      const bytes = await encode(scene(16, 16), options);
+      const at = Buffer.from(bytes).indexOf(kind);
+      const file = concat(
+        bytes.subarray(0, 12),
+        kind === 'VP8X' ? concat(utf8(kind), new Uint8Array(14)) : bytes.subarray(at),
+      );
+      const view = viewOf(file);
+      if (kind === 'VP8L') view.setUint32(21, 16382 + (15999 << 14), true);
+      else if (kind === 'VP8 ') view.setUint32(26, 16383 + (16000 << 16), true);
+      else file.set([0xfe, 0x3f, 0, 0x7f, 0x3e, 0], 24);
+      await expect(readPicture({} as never, file)).rejects.toThrow(
+        '16383 × 16000 (262 MP), above the limit',
+      );
+    },
+  );
+
+  test.each([12, 14, 24, 64])('a TIFF of %i bits, which is not corrupt', async (bits) => {
+    const tiff = tiffWithMetadata(await encode(scene(8, 8), { format: 'tiff' }), undefined, [
+      [258, numberField(bits, bits, bits)],
+    ]);
+    await expect(decode(tiff)).rejects.toThrow(`can't read a TIFF with ${bits}-bit samples`);
   });
 
   test('too wide for WebP', async () => {

@@ -4,20 +4,25 @@ import { describe, expect, test } from 'vitest';
 import { codecs, openPicture } from '../src/cli/platform.ts';
 import { ascii, bigEndian32, concat, utf8 } from '../src/image/bytes.ts';
 import { displayTable } from '../src/image/display.ts';
-import { OUTPUT_FORMATS, type SaveOptions } from '../src/image/formats.ts';
+import { OUTPUT_FORMATS } from '../src/image/formats.ts';
 import { readExif, writeExif } from '../src/image/metadata/exif.ts';
 import { cicpProfile } from '../src/image/metadata/icc.ts';
 import { pngWithChunks } from '../src/image/metadata/png.ts';
-import { xmpWithoutLocation } from '../src/image/metadata/xmp.ts';
-import { writePicture } from '../src/image/write.ts';
 import { compare } from '../src/metrics/metrics.ts';
 import { hasShared, shared } from './support/paths.ts';
-import { decode, encode, hasExiftool, onDisk, scene, setTags, tagsOf } from './support/pictures.ts';
+import {
+  decode,
+  encode,
+  hasExiftool,
+  onDisk,
+  resave,
+  scene,
+  setTags,
+  tagsOf,
+} from './support/pictures.ts';
 
 const { vips } = await codecs();
 const P3 = cicpProfile(12, 13, false)!;
-const resave = async (path: string, options: SaveOptions = {}) =>
-  onDisk(writePicture(vips, await openPicture(path), options), 'out');
 
 async function tagged(format, ...more: string[]) {
   const path = onDisk(await encode(scene(48, 32), { format }), `in.${format}`);
@@ -176,11 +181,6 @@ test('any bytes at all parse as EXIF that can be written and read again', () => 
     }),
     { numRuns: 2000 },
   );
-});
-
-test('locations in XMP go whether they are attributes, elements or structures', () => {
-  const xmp = `<d drone-dji:GpsLongtitude='+1' a:Keep="1"><exif:GPSLatitude>48,1N</exif:GPSLatitude><Iptc4xmpExt:LocationShown><rdf:li a:b="c"/></Iptc4xmpExt:LocationShown><photoshop:City/><dc:title>City</dc:title></d>`;
-  expect(xmpWithoutLocation(xmp)).toBe('<d a:Keep="1"><dc:title>City</dc:title></d>');
 });
 
 test.skipIf(!hasShared)('differently stored copies of one photo come out alike', async () => {

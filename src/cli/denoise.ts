@@ -1,63 +1,76 @@
-import { mkdir } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import { Option, type Command } from 'commander';
-import writeFileAtomic from 'write-file-atomic';
 import { Denoiser } from '../denoise/denoise.ts';
 import { applyStrength, FULL, type Amounts } from '../denoise/strength.ts';
 import { naming } from '../errors.ts';
-import { formatOfName, OUTPUT_FORMATS, planSave, type OutputFormat } from '../image/formats.ts';
+import {
+  formatOfName,
+  OUTPUT_FORMATS,
+  planSave,
+  usualFormat,
+  type SaveOptions,
+} from '../image/formats.ts';
+import type { Picture } from '../image/picture.ts';
+import { readPicture } from '../image/read.ts';
+import { sniff } from '../image/sniff.ts';
 import { writePicture } from '../image/write.ts';
-import { durationText } from '../metrics/format.ts';
-import { choose, within, withModelOptions, type ModelOptions } from './options.ts';
-import { destination, expand } from './outputs.ts';
-import { codecs, openPicture } from './platform.ts';
+import { bytesText, durationText } from '../metrics/format.ts';
+import { expand, type Input } from './inputs.ts';
+import { choose, within, withModelOptions, type Chosen, type ModelOptions } from './options.ts';
+import { destination, writeOutput, type Destination, type Wishes } from './outputs.ts';
+import { codecs, readPictureFile, withCodecs } from './platform.ts';
 import { fail, status, tell } from './terminal.ts';
 
-interface Options extends ModelOptions, Amounts {
-  output?: string;
-  format?: OutputFormat;
-  quality?: number;
-  removeLocation?: boolean;
-  overwrite?: boolean;
+type Options = ModelOptions & Amounts & Wishes & SaveOptions;
+
+/** Returns what to tell the user. */
+async function denoiseFile(
+  input: Input,
+  label: string,
+  target: Destination,
+  { lab, settings }: Chosen,
+  options: Options,
+): Promise<string> {
+  const named = <T>(task: () => T | Promise<T>): Promise<T> => naming(input.path, task);
+  const file = await readPictureFile(input.path);
+  // Only when it is needed, so that skipping a file is quick.
+  let opening: Promise<Picture> | undefined;
+  const open = (): Promise<Picture> =>
+    (opening ??= named(() => withCodecs((loaded) => readPicture(loaded, file))));
+  const format =
+    target.format ??
+    usualFormat(await named(() => sniff(file))) ??
+    planSave((await open()).facts, {}).format;
+  const output = await target.outputFor(input, format);
+  if (options.skipExisting && output.existing)
+    return `${label}: skipped, as ${output.name} is there`;
+
+  const picture = await open();
+  const save = { ...options, format };
+  for (const notice of [...picture.facts.notices, ...planSave(picture.facts, save).losses])
+    tell(`${input.path}: ${notice}`);
+  const bytes = await named(async () => {
+    const denoised = await new Denoiser(lab.runner, lab.models, picture.raster).denoise(settings, {
+      onProgress: ({ done, secondsLeft }) =>
+        status(`${Math.floor(done * 100)}%, ${durationText(secondsLeft)} left  ${label}`),
+    });
+    const raster = applyStrength(picture.raster, denoised, options);
+    return withCodecs(({ vips }) => writePicture(vips, { ...picture, raster }, save));
+  });
+  await writeOutput(output, input, bytes);
+  const located = picture.facts.hasLocation && !options.removeLocation;
+  const warning = located ? '; carries a location, which --remove-location removes' : '';
+  return `${label} (${bytesText(file.length)}) → ${output.name} (${bytesText(bytes.length)}${warning})`;
 }
 
 async function denoiseFiles(paths: string[], options: Options): Promise<void> {
-  const inputs = expand(paths);
-  const target = destination(inputs, options);
-  const [{ lab, settings }, { vips }] = await Promise.all([choose(options), codecs()]);
-  const save = { ...options, format: target.format };
-
+  const { inputs, earlier } = expand(paths);
+  const target = await destination(inputs, options);
+  const [chosen] = await Promise.all([choose(options), codecs()]);
+  if (earlier > 0) tell(`Earlier results, which are not denoised again: ${earlier}.`);
   for (const [index, input] of inputs.entries()) {
     const label = `${inputs.length > 1 ? `[${index + 1}/${inputs.length}] ` : ''}${input.path}`;
-    try {
-      status(label);
-      const picture = await openPicture(input.path);
-      const { format, losses } = planSave(picture.facts, save);
-      for (const notice of [...picture.facts.notices, ...losses]) tell(`${input.path}: ${notice}`);
-      await naming(input.path, async () => {
-        const denoised = await new Denoiser(lab.runner, lab.models, picture.raster).denoise(
-          settings,
-          {
-            onProgress: ({ done, secondsLeft }) =>
-              status(`${Math.floor(done * 100)}%, ${durationText(secondsLeft)} left  ${label}`),
-          },
-        );
-        const bytes = writePicture(
-          vips,
-          { ...picture, raster: applyStrength(picture.raster, denoised, options) },
-          save,
-        );
-        const path = target.pathFor(input, format);
-        await mkdir(dirname(path), { recursive: true });
-        await writeFileAtomic(path, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-        const located = picture.facts.hasLocation && !options.removeLocation;
-        tell(
-          `${label} → ${path}${located ? ' (carries a location; --remove-location removes it)' : ''}`,
-        );
-      });
-    } catch (error) {
-      fail(error);
-    }
+    status(label);
+    await denoiseFile(input, label, target, chosen, options).then(tell, fail);
   }
 }
 
@@ -81,7 +94,12 @@ export function addDenoising(program: Command): void {
       within(0, 100),
       FULL.detail,
     )
-    .option('--remove-location', 'leave GPS data and place names out')
+    .option('--remove-location', 'keep only metadata that is known to hold no place')
     .option('--overwrite', 'replace earlier results in a folder, instead of numbering new ones')
+    .addOption(
+      new Option('--skip-existing', 'pass over inputs whose result is there already').conflicts(
+        'overwrite',
+      ),
+    )
     .action(denoiseFiles);
 }

@@ -1,14 +1,15 @@
 /** `degrain eval` and `degrain compare`. */
 import { join } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
-import { naming, Refusal } from '../errors.ts';
+import { Refusal } from '../errors.ts';
 import { casesOf, evaluate } from '../experiment/evaluate.ts';
 import { psnrText, ssimText } from '../metrics/format.ts';
 import { compare, type Scores } from '../metrics/metrics.ts';
 import { DEFAULT_NOISE, MAX_SIGMA, type NoiseSpec } from '../noise/spec.ts';
+import { listFolder } from './inputs.ts';
 import { choose, within, withModelOptions, type ModelOptions } from './options.ts';
-import { listFolder } from './outputs.ts';
 import { openPicture } from './platform.ts';
+import { onFile } from './system.ts';
 import { printable, status } from './terminal.ts';
 
 interface Options extends ModelOptions {
@@ -37,7 +38,7 @@ const line = ({ psnr, ssim }: Scores): string =>
   `PSNR ${psnrText(psnr)} dB  SSIM ${ssimText(ssim)}`;
 
 async function evaluateFolder(folder: string, options: Options): Promise<void> {
-  const cases = await naming(folder, () => casesOf(listFolder(folder)));
+  const cases = await onFile(folder, () => casesOf(listFolder(folder)));
   if (Boolean(cases[0]!.noisy) === Boolean(options.noise)) {
     throw new Refusal(
       options.noise

@@ -1,92 +1,118 @@
-/** Decides where each result goes. No input is ever written over. */
-import { existsSync, readdirSync, statSync, type BigIntStats } from 'node:fs';
-import { basename, join, resolve, sep } from 'node:path';
+/** Decides where each result goes, and writes it. Nothing but a picture is replaced, and no input. */
+import { existsSync, lstatSync, realpathSync, type Stats } from 'node:fs';
+import { mkdir, stat } from 'node:fs/promises';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import { Refusal } from '../errors.ts';
 import {
   formatOfName,
   FORMATS,
-  looksLikePicture,
   outputName,
   splitName,
   uniqueNames,
   type OutputFormat,
 } from '../image/formats.ts';
+import { identity, inside, isFolder, type Input } from './inputs.ts';
+import { onFile } from './system.ts';
 
-const statOf = (path: string): BigIntStats | undefined =>
-  existsSync(path) ? statSync(path, { bigint: true }) : undefined;
-const isFolder = (path: string): boolean => statOf(path)?.isDirectory() ?? false;
-
-/** The same for every name and link that leads to one file. */
-function identity(path: string): string {
-  const info = statOf(path);
-  return info ? `${info.dev}:${info.ino}` : resolve(path);
+/** Where a folder is, or will be once the missing ones on the way have been made. */
+function realFolder(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  if (dirname(path) === path) return resolve(path);
+  const joined = join(realFolder(dirname(path)), basename(path));
+  return existsSync(joined) ? realpathSync.native(joined) : joined;
 }
 
-/** Paths within a folder and its subfolders, with forward slashes. */
-export const listFolder = (folder: string): string[] =>
-  readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .filter((path) => !isFolder(join(folder, path)))
-    .map((path) => path.replaceAll(sep, '/'))
-    .toSorted();
-
-export interface Input {
+export interface Output {
+  /** As the user would spell it. */
+  name: string;
+  /** The one spelling that is checked and then written. */
   path: string;
-  /** Its place within the output folder. */
-  relative: string;
+  /** What is there now. A link is not followed. */
+  existing: Stats | undefined;
 }
 
-export function expand(paths: string[]): Input[] {
-  return paths.flatMap((path) => {
-    const found = isFolder(path) ? listFolder(path).filter(looksLikePicture) : [];
-    // A folder without pictures stays in the list, to fail by itself.
-    if (found.length === 0) return [{ path, relative: basename(path) }];
-    return found.map((relative) => ({ path: join(path, relative), relative }));
+const locate = (name: string): Promise<Output> =>
+  onFile(name, () => {
+    const path = join(realFolder(dirname(name)), basename(name));
+    return { name, path, existing: lstatSync(path, { throwIfNoEntry: false }) };
   });
+
+function checkReplaceable({ name, existing }: Output): void {
+  if (!existing || (existing.isFile() && formatOfName(name))) return;
+  const kind = existing.isSymbolicLink()
+    ? 'a link'
+    : existing.isDirectory()
+      ? 'a folder'
+      : existing.isFile()
+        ? 'not named as a picture'
+        : 'not a regular file';
+  throw new Refusal(`${name} is ${kind}, so Degrain won't replace it.`);
 }
 
 export interface Destination {
   /** The format that the options or the output's name ask for. */
   format: OutputFormat | undefined;
-  pathFor(input: Input, format: OutputFormat): string;
+  outputFor(input: Input, format: OutputFormat): Promise<Output>;
 }
 
-interface Wishes {
+export interface Wishes {
   output?: string;
   format?: OutputFormat;
   overwrite?: boolean;
+  skipExisting?: boolean;
   checkpoint?: string;
 }
 
-export function destination(
-  inputs: Input[],
-  { output, format, overwrite, checkpoint }: Wishes,
-): Destination {
-  const untouchable = new Set(
-    [...inputs.map(({ path }) => path), ...(checkpoint ? [checkpoint] : [])].map(identity),
-  );
-  if (output !== undefined && !/[/\\]$/.test(output) && !isFolder(output)) {
+export async function destination(inputs: Input[], wishes: Wishes): Promise<Destination> {
+  const { output, format, overwrite, skipExisting, checkpoint } = wishes;
+  const sources = [...inputs.map(({ path }) => path), ...(checkpoint ? [checkpoint] : [])];
+  const untouchable = new Set(sources.flatMap((path) => identity(path) ?? []));
+  const isInput = ({ path }: Output): boolean => untouchable.has(identity(path)!);
+
+  if (output !== undefined && !/[/\\]$/.test(output) && !isFolder(realFolder(output))) {
     if (inputs.length > 1)
       throw new Refusal(`With several inputs, -o must be a folder: write ${output}${sep}`);
-    if (untouchable.has(identity(output)))
+    const file = await locate(output);
+    if (isInput(file))
       throw new Refusal(`${output} is an input, and Degrain never overwrites one.`);
+    checkReplaceable(file);
     const named = formatOfName(output);
     if (named && format && named !== format)
       throw new Refusal(`${output} is not a name for a ${FORMATS[format].label} file.`);
     if (!named && !format && splitName(output)[1]) {
       throw new Refusal(`${output}: Degrain writes .jpg, .png, .webp, .avif and .tif files.`);
     }
-    return { format: format ?? named, pathFor: () => output };
+    return { format: format ?? named, outputFor: async () => file };
   }
   const unique = uniqueNames();
+  const taken = new Set<string>();
   return {
     format,
-    pathFor({ path, relative }, chosen) {
-      const wanted = outputName(output === undefined ? join(path) : join(output, relative), chosen);
+    async outputFor({ path, relative }, chosen) {
+      const wanted = outputName(output === undefined ? path : inside(output, relative), chosen);
       for (;;) {
-        const candidate = unique(wanted);
-        if (overwrite ? !untouchable.has(identity(candidate)) : !existsSync(candidate))
-          return candidate;
+        const file = await locate(unique(wanted));
+        const free = overwrite || skipExisting ? !isInput(file) : !file.existing;
+        if (!free || taken.has(file.path)) continue;
+        taken.add(file.path);
+        checkReplaceable(file);
+        return file;
       }
     },
   };
+}
+
+/** The file appears whole or not at all, and is open to no one whom the input is closed to. */
+export function writeOutput(
+  { name, path, existing }: Output,
+  input: Input,
+  bytes: Uint8Array,
+): Promise<void> {
+  return onFile(name, async () => {
+    const allowed = (await stat(input.path)).mode & (existing?.mode ?? ~process.umask());
+    await mkdir(dirname(path), { recursive: true });
+    const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    await writeFileAtomic(path, buffer, { mode: 0o600 | (allowed & 0o066) });
+  });
 }

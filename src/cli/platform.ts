@@ -1,5 +1,5 @@
 /** What Node supplies to the core: files, codecs and an ONNX runtime. */
-import { readFile, stat } from 'node:fs/promises';
+import { readdir, readFile, stat } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { basename, join } from 'node:path';
@@ -15,8 +15,9 @@ import type { Lab } from '../experiment/evaluate.ts';
 import { checkFileSize } from '../image/formats.ts';
 import type { Picture } from '../image/picture.ts';
 import { readPicture } from '../image/read.ts';
-import { startVips, type Codecs } from '../image/vips.ts';
+import { isMemoryFault, startVips, type Codecs } from '../image/vips.ts';
 import { throughJpeg } from '../image/write.ts';
+import { onFile } from './system.ts';
 
 export type BackendChoice = 'auto' | 'native' | 'wasm';
 
@@ -30,23 +31,45 @@ export function codecs(): Promise<Codecs> {
   })));
 }
 
+/** Codecs that run out of memory are replaced. New ones have more room, so they get one try. */
+export async function withCodecs<T>(
+  task: (codecs: Codecs) => T | Promise<T>,
+  again = true,
+): Promise<T> {
+  try {
+    return await task(await codecs());
+  } catch (error) {
+    if (!isMemoryFault(error)) throw error;
+    started = undefined;
+    if (!again) throw error;
+    return withCodecs(task, false);
+  }
+}
+
 function readWithin(path: string, check: (bytes: number) => void): Promise<Uint8Array> {
-  return naming(path, async () => {
-    const info = await stat(path).catch((error: NodeJS.ErrnoException) =>
-      Promise.reject(error.code === 'ENOENT' ? new Refusal('there is no such file.') : error),
-    );
+  return onFile(path, async () => {
+    const info = await stat(path);
+    if (info.isDirectory()) {
+      await readdir(path);
+      throw new Refusal('the folder holds no pictures.');
+    }
     check(info.size);
     return readFile(path);
   });
 }
 
+export const readPictureFile = (path: string): Promise<Uint8Array> =>
+  readWithin(path, checkFileSize);
+
 export async function openPicture(path: string): Promise<Picture> {
-  const bytes = await readWithin(path, checkFileSize);
-  return naming(path, async () => readPicture(await codecs(), bytes));
+  const bytes = await readPictureFile(path);
+  return naming(path, () => withCodecs((loaded) => readPicture(loaded, bytes)));
 }
 
 async function startRuntime(choice: BackendChoice, files: ModelFiles): Promise<Sessions> {
   if (choice !== 'wasm') {
+    // It is read as the runtime loads. Otherwise it reports to Microsoft, and keeps an id on disk.
+    process.env['ORT_DISABLE_TELEMETRY'] = '1';
     const native = await import('onnxruntime-node').catch(() => undefined);
     if (native)
       return new Sessions(native.default as Runtime, files, {

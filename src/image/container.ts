@@ -1,9 +1,10 @@
 /** What a file's container says that libvips does not report. */
 import { ascii, viewOf } from './bytes.ts';
 import type { InputFormat } from './formats.ts';
-import { cicpProfile, isHdrTransfer } from './metadata/icc.ts';
+import { describesGain, findGainMap, furtherPictures, type GainMap } from './metadata/gain-map.ts';
+import { cicpProfile, hdrTag, type HdrTag } from './metadata/icc.ts';
 import { readDirectory } from './metadata/ifd.ts';
-import { MARKER, readHead } from './metadata/jpeg.ts';
+import { finenessOf, MARKER, readHead, type JpegFineness } from './metadata/jpeg.ts';
 import {
   chunksToKeep,
   profileFromChunks,
@@ -23,11 +24,13 @@ export interface Container {
   iptc?: Uint8Array | undefined;
   chunks?: Chunk[];
   comments?: Uint8Array[];
+  gainMap?: GainMap | undefined;
+  hdr?: HdrTag | undefined;
+  fineness?: JpegFineness | undefined;
 }
 
 export const FURTHER_FRAMES = 'further frames or pages';
-const GAIN_MAP = 'an HDR gain map';
-const HDR_TAG = 'a tag that makes HDR screens show highlights brighter than white';
+export const GAIN_MAP = 'an HDR gain map';
 const PHOTOSHOP_LAYERS = 37724;
 
 const present = (parts: Record<string, boolean>): string[] =>
@@ -35,19 +38,21 @@ const present = (parts: Record<string, boolean>): string[] =>
 
 function jpeg(bytes: Uint8Array): Container {
   const { segments } = readHead(bytes);
-  const says = (marker: number, pattern: RegExp): boolean =>
-    segments.some((segment) => segment.marker === marker && pattern.test(ascii(segment.data)));
-  const gainMap = says(MARKER.exifOrXmp, /hdrgm:|GainMap/) || says(MARKER.app2, /^urn:iso.*21496/);
+  const inXmp = (pattern: RegExp): boolean =>
+    segments.some(({ marker, data }) => marker === MARKER.exifOrXmp && pattern.test(ascii(data)));
+  const pictures = furtherPictures(bytes, segments);
+  const gainMap = findGainMap(pictures, segments);
   const trailer = ascii(bytes, Math.max(0, bytes.length - 64));
   return {
     dropped: present({
-      [GAIN_MAP]: gainMap,
-      'further pictures (a preview, a depth map or an HDR gain map)':
-        !gainMap && says(MARKER.app2, /^MPF\0/),
-      'a motion clip': says(MARKER.exifOrXmp, /(MotionPhoto|MicroVideo)(="|>)1/),
-      'extended XMP': says(MARKER.exifOrXmp, /^http:\/\/ns.adobe.com\/xmp\/extension/),
+      [GAIN_MAP]: !gainMap && segments.some(describesGain),
+      'further pictures (a preview or a depth map)': pictures.length > (gainMap ? 1 : 0),
+      'a motion clip': inXmp(/(MotionPhoto|MicroVideo)(="|>)1/),
+      'extended XMP': inXmp(/^http:\/\/ns.adobe.com\/xmp\/extension/),
       "Samsung's own data after the picture": trailer.endsWith('SEFT'),
     }),
+    gainMap,
+    fineness: finenessOf(segments),
     comments: segments
       .filter((s) => s.marker === MARKER.comment)
       .map((s) => new Uint8Array(s.data)),
@@ -56,9 +61,11 @@ function jpeg(bytes: Uint8Array): Container {
 
 function png(bytes: Uint8Array, grey: boolean): Container {
   const chunks = readChunks(bytes);
+  const cicp = chunks.find(({ type }) => type === 'cICP')?.data;
   return {
     dropped: present({ [FURTHER_FRAMES]: chunks.some(({ type }) => type === 'acTL') }),
     icc: profileFromChunks(chunks, grey),
+    hdr: cicp && hdrTag(cicp[0]!, cicp[1]!),
     exif: chunks.find(({ type }) => type === 'eXIf')?.data ?? rawProfile(chunks, 'exif', 'APP1'),
     xmp: rawProfile(chunks, 'xmp'),
     iptc: rawProfile(chunks, 'iptc', '8bim'),
@@ -87,9 +94,9 @@ function heif(bytes: Uint8Array, grey: boolean): Container {
       [GAIN_MAP]: /hdrgainmap|tmap/.test(head),
       'a depth map or a portrait mask': /auxid:2|auxiliary:depth|matte/.test(head),
       [FURTHER_FRAMES]: /avis|msf1/.test(head.slice(0, view.getUint32(0))),
-      [HDR_TAG]: isHdrTransfer(transfer),
     }),
     icc: cicpProfile(primaries, transfer, grey),
+    hdr: hdrTag(primaries, transfer),
     // Only lossless encoders store RGB itself.
     lossless: matrix === 0,
   };

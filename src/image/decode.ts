@@ -2,15 +2,20 @@
 import { messageOf, Refusal } from '../errors.ts';
 import { decodeBmp } from './bmp.ts';
 import { checkPictureSize, type InputFormat } from './formats.ts';
+import { checkHeader, tiffHasAlpha } from './header.ts';
 import { decodeHeic } from './heic.ts';
+import { withGainSegments, type GainMap } from './metadata/gain-map.ts';
 import { withoutStrayBytes } from './metadata/jpeg.ts';
 import type { Raster, Samples } from './raster.ts';
-import { scoped, type Codecs, type VipsImage, type VipsModule } from './vips.ts';
+import { samplesOf, sourceOf } from './streams.ts';
+import { isMemoryFault, scoped, type Codecs, type VipsImage, type VipsModule } from './vips.ts';
 
 interface Header {
   bands: number;
   bits: number;
   pages: number;
+  /** EXIF's, as it was before the pixels were turned. */
+  orientation: number;
   blocks: Partial<Record<'icc-profile' | 'exif' | 'xmp' | 'iptc', Uint8Array>>;
   resolution?: [number, number];
   notices: string[];
@@ -18,9 +23,10 @@ interface Header {
 
 export interface Decoded extends Header {
   raster: Raster;
+  channels?: Raster;
 }
 
-const BITS: Record<string, number> = { uchar: 8, ushort: 16, float: 32, double: 32 };
+const BITS: Record<string, number> = { uchar: 8, ushort: 16, float: 32 };
 /** libjpeg's complaints about files that are whole. Any other means that pixels are missing. */
 const HARMLESS =
   /extraneous bytes before marker 0xd9|Invalid SOS parameters|unknown JFIF revision|Unknown Adobe color/i;
@@ -37,11 +43,12 @@ function open(
 ): VipsImage {
   const { Image } = vips;
   const options = { fail_on, access: 'sequential' };
-  if (format === 'jpeg') return Image.jpegloadBuffer(bytes, { ...options, unlimited: true });
-  if (format === 'png') return Image.pngloadBuffer(bytes, options);
-  if (format === 'webp') return Image.webploadBuffer(bytes, options);
-  if (format === 'tiff') return Image.tiffloadBuffer(bytes, { ...options, unlimited: true });
-  return Image.heifloadBuffer(bytes, { ...options, unlimited: true });
+  const source = sourceOf(vips, bytes);
+  if (format === 'jpeg') return Image.jpegloadSource(source, { ...options, unlimited: true });
+  if (format === 'png') return Image.pngloadSource(source, options);
+  if (format === 'webp') return Image.webploadSource(source, options);
+  if (format === 'tiff') return Image.tiffloadSource(source, { ...options, unlimited: true });
+  return Image.heifloadSource(source, { ...options, unlimited: true });
 }
 
 /** Converts what the networks can't take, and says so. */
@@ -62,11 +69,7 @@ function toGreyOrRgb(image: VipsImage, notices: string[]): VipsImage {
   if (!(image.format in BITS)) {
     throw new Refusal('its samples are signed or 32-bit integers. Save it as 16-bit or as float.');
   }
-  const most = ['b-w', 'grey16'].includes(image.interpretation) ? 2 : 4;
-  if (image.bands > most) notices.push('Extra channels beyond alpha are not kept.');
-  if (image.format === 'double') notices.push('Reduced from 64-bit to 32-bit floating point.');
-  const kept = image.bands > most ? image.extractBand(0, { n: most }) : image;
-  return image.format === 'double' ? kept.cast('float') : kept;
+  return image;
 }
 
 function readHeader(opened: VipsImage, format: InputFormat): [Header, VipsImage] {
@@ -80,8 +83,9 @@ function readHeader(opened: VipsImage, format: InputFormat): [Header, VipsImage]
   const isHeif = format === 'heic' || format === 'avif';
   const bits = isHeif ? integer(image, 'bits-per-sample') : BITS[image.format]!;
   const pages = integer(image, 'n-pages');
+  const orientation = integer(image, 'orientation');
   const resolution: [number, number] = [image.xres, image.yres];
-  return [{ bands: image.bands, bits, pages, blocks, resolution, notices }, image];
+  return [{ bands: image.bands, bits, pages, orientation, blocks, resolution, notices }, image];
 }
 
 /** Floating-point files usually put white at 1, but scientific tools keep their integers' scale. */
@@ -98,6 +102,17 @@ function whiteOf(data: Samples): number {
   return bright < data.length / 2 ? 1 : largest < 384 ? 255 : Math.max(largest, 65535);
 }
 
+function rasterOf(vips: VipsModule, image: VipsImage): Raster {
+  const data = samplesOf(vips, image);
+  return {
+    width: image.width,
+    height: image.height,
+    bands: image.bands,
+    data,
+    white: whiteOf(data),
+  };
+}
+
 function decodeWithVips(
   vips: VipsModule,
   bytes: Uint8Array,
@@ -106,12 +121,17 @@ function decodeWithVips(
 ): Decoded {
   return scoped(vips, () => {
     const [header, image] = readHeader(open(vips, bytes, format, failOn), format);
-    const orientation = integer(image, 'orientation');
+    const { orientation } = header;
     const upright = orientation > 1 ? image.copyMemory().autorot() : image;
     if (orientation > 4) header.resolution?.reverse();
-    const data = upright.writeToMemory() as Samples;
-    const { width, height, bands } = upright;
-    return { ...header, raster: { width, height, bands, data, white: whiteOf(data) } };
+    const colours = ['b-w', 'grey16'].includes(image.interpretation) ? 1 : 3;
+    const alpha = image.bands > colours && (format !== 'tiff' || tiffHasAlpha(bytes));
+    const bands = Math.min(image.bands, colours + (alpha ? 1 : 0));
+    if (bands === image.bands) return { ...header, raster: rasterOf(vips, upright) };
+    const whole = upright.copyMemory();
+    const raster = rasterOf(vips, whole.extractBand(0, { n: bands }));
+    const channels = rasterOf(vips, whole.extractBand(bands, { n: image.bands - bands }));
+    return { ...header, raster, channels };
   });
 }
 
@@ -128,16 +148,47 @@ function decodeJpeg(vips: VipsModule, file: Uint8Array): Decoded {
   }
 }
 
+/** Turned as its picture was, and without metadata of its own. Nothing if it is damaged. */
+export function uprightGainMap(
+  vips: VipsModule,
+  map: GainMap,
+  orientation: number,
+): GainMap | undefined {
+  try {
+    const pixels = scoped(vips, () => {
+      const image = open(vips, map.jpeg, 'jpeg', 'warning');
+      checkPictureSize(image, image.bands);
+      const whole = image.copyMemory();
+      if (orientation < 2) return map.jpeg;
+      whole.setInt('orientation', orientation);
+      return whole.autorot().jpegsaveBuffer({ Q: 95, keep: 'none' });
+    });
+    return { ...map, jpeg: withGainSegments(pixels, map.jpeg) };
+  } catch (error) {
+    if (isMemoryFault(error)) throw error;
+    return undefined;
+  }
+}
+
 export async function decode(
   codecs: Codecs,
   bytes: Uint8Array,
   format: InputFormat,
 ): Promise<Decoded> {
   const { vips } = codecs;
+  checkHeader(bytes, format);
   if (format === 'jpeg') return decodeJpeg(vips, bytes);
   if (format === 'bmp') {
-    const raster = await decodeBmp(bytes);
-    return { raster, bands: raster.bands, bits: 8, pages: 1, blocks: {}, notices: [] };
+    const raster = decodeBmp(bytes);
+    return {
+      raster,
+      bands: raster.bands,
+      bits: 8 * raster.data.BYTES_PER_ELEMENT,
+      pages: 1,
+      orientation: 1,
+      blocks: {},
+      notices: [],
+    };
   }
   let decoded: Decoded;
   if (format === 'heic') {

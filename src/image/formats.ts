@@ -1,7 +1,7 @@
 /** File formats, their limits, and what saving in one would cost. Needs no codec. */
 import { Refusal } from '../errors.ts';
 import type { Facts } from './picture.ts';
-import { hasAlpha, sizeText, type Size } from './raster.ts';
+import { clamp, hasAlpha, sizeText, type Size } from './raster.ts';
 
 export const FORMATS = {
   jpeg: { label: 'JPEG', extensions: ['jpg', 'jpeg', 'jpe', 'jfif'], side: 65500, bits: 8 },
@@ -25,6 +25,18 @@ export const PICTURE_EXTENSIONS: string[] = [
 
 const DEFAULT_QUALITY: Partial<Record<OutputFormat, number>> = { jpeg: 95, webp: 95, avif: 90 };
 
+/** Below this, saving would bring back the blocks that denoising took out of a coarse JPEG. */
+const LEAST_USUAL_QUALITY = 88;
+
+const PARTS = {
+  iptc: { name: 'IPTC fields', formats: ['jpeg', 'tiff'] },
+  gainMap: { name: 'HDR gain map', formats: ['jpeg'] },
+  hdr: { name: 'HDR tag, which shows highlights brighter than white', formats: ['png', 'avif'] },
+  channels: { name: 'extra channels', formats: ['tiff'] },
+} as const;
+export type Part = keyof typeof PARTS;
+export const ALL_PARTS = Object.keys(PARTS) as Part[];
+
 export const LIMITS = { megapixels: 128, pixelMegabytes: 800, fileMegabytes: 1000 };
 
 export interface SaveOptions {
@@ -38,6 +50,8 @@ export interface SavePlan {
   format: OutputFormat;
   /** Absent where the format, or this picture in it, is always lossless. */
   quality: number | undefined;
+  /** Whether a JPEG stores colour at half the resolution. */
+  subsampled: boolean;
   /** What this format cannot hold. */
   losses: string[];
 }
@@ -62,10 +76,20 @@ export function checkPictureSize(size: Size, bytesPerPixel: number): void {
   }
 }
 
-function formatFor(facts: Facts): OutputFormat {
-  if (facts.format === 'bmp') return 'png';
-  if (facts.format === 'heic') return facts.bits > 8 || hasAlpha(facts) ? 'png' : 'jpeg';
-  return facts.format;
+/** The format that an input is saved in by default, unless that depends on its pixels. */
+export const usualFormat = (input: InputFormat): OutputFormat | undefined =>
+  input === 'heic' ? undefined : input === 'bmp' ? 'png' : input;
+
+const formatFor = (facts: Facts): OutputFormat =>
+  usualFormat(facts.format) ?? (facts.bits > 8 || hasAlpha(facts) ? 'png' : 'jpeg');
+
+function usualQuality(
+  { format: input, lossless, fineness }: Facts,
+  format: OutputFormat,
+): number | undefined {
+  if (input !== format) return DEFAULT_QUALITY[format];
+  if (fineness) return clamp(fineness.quality, LEAST_USUAL_QUALITY, DEFAULT_QUALITY.jpeg!);
+  return lossless ? 100 : DEFAULT_QUALITY[format];
 }
 
 export function planSave(facts: Facts, options: SaveOptions): SavePlan {
@@ -79,13 +103,18 @@ export function planSave(facts: Facts, options: SaveOptions): SavePlan {
   if (format === 'jpeg' && hasAlpha(facts)) {
     losses.push('JPEG has no transparency, so the picture is put on white.');
   }
-  if (facts.hasIptc && format !== 'jpeg' && format !== 'tiff') {
-    losses.push(`${label} cannot hold this picture's IPTC fields. EXIF and XMP are kept.`);
+  for (const part of facts.parts) {
+    const { name, formats } = PARTS[part];
+    const labels = formats.map((other) => FORMATS[other].label).join(' and ');
+    if (!formats.some((other) => other === format))
+      losses.push(`${label} cannot hold this picture's ${name}. ${labels} can.`);
   }
   // AVIF's encoder would compress alpha as lossily as colour.
   const lossy = format in DEFAULT_QUALITY && !(format === 'avif' && hasAlpha(facts));
-  const usual = facts.lossless && facts.format === format ? 100 : DEFAULT_QUALITY[format];
-  return { format, quality: lossy ? (options.quality ?? usual) : undefined, losses };
+  const quality = options.quality ?? usualQuality(facts, format);
+  const asInput = options.quality === undefined && facts.fineness?.subsampled === true;
+  const subsampled = format === 'jpeg' && (asInput || (options.quality ?? 100) < 90);
+  return { format, quality: lossy ? quality : undefined, subsampled, losses };
 }
 
 export function splitName(name: string): [stem: string, extension: string] {
@@ -104,6 +133,10 @@ export function outputName(name: string, format: OutputFormat): string {
   return `${stem}-denoised.${kept}`;
 }
 
+/** The stem of the input that a result of this name would come from, if it is such a name. */
+export const originalStem = (name: string): string | undefined =>
+  /^(.*)-denoised(-\d+)?$/s.exec(splitName(name)[0])?.[1];
+
 /** Numbers a name until it is free. Case is ignored, as on Windows and macOS. */
 export function uniqueNames(): (name: string) => string {
   const taken = new Set<string>();
@@ -120,7 +153,9 @@ export function uniqueNames(): (name: string) => string {
   };
 }
 
-/** Of a folder's files, those to open: pictures, without the hidden files that systems add. */
+/** Such files and folders are added by systems, not by people. */
+export const isHidden = (path: string): boolean => /(^|\/)(\.[^/]|__MACOSX\/)/.test(path);
+
+/** Of a folder's files, those to open. */
 export const looksLikePicture = (path: string): boolean =>
-  !/(^|\/)(\.[^/]|__MACOSX\/)/.test(path) &&
-  PICTURE_EXTENSIONS.includes(`.${splitName(path)[1].toLowerCase()}`);
+  !isHidden(path) && PICTURE_EXTENSIONS.includes(`.${splitName(path)[1].toLowerCase()}`);

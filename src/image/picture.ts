@@ -1,6 +1,9 @@
-import type { InputFormat } from './formats.ts';
+import type { InputFormat, Part } from './formats.ts';
 import type { Raster } from './raster.ts';
 import type { Exif } from './metadata/exif.ts';
+import type { GainMap } from './metadata/gain-map.ts';
+import type { HdrTag } from './metadata/icc.ts';
+import type { JpegFineness } from './metadata/jpeg.ts';
 import type { Chunk } from './metadata/png.ts';
 
 export interface Metadata {
@@ -17,6 +20,10 @@ export interface Metadata {
   iccFromChunks?: boolean;
   /** Pixels a millimetre, across and down. */
   resolution?: [number, number];
+  gainMap?: GainMap | undefined;
+  hdr?: HdrTag | undefined;
+  /** A TIFF's channels that are neither colour nor alpha, such as a film scanner's infrared. */
+  channels?: Raster | undefined;
 }
 
 /** What is known of a picture besides its pixels. Small enough for the main thread. */
@@ -29,7 +36,10 @@ export interface Facts {
   bits: number;
   lossless: boolean;
   hasLocation: boolean;
-  hasIptc: boolean;
+  /** What it has of the parts that only some formats can hold. */
+  parts: Part[];
+  /** Of a JPEG. */
+  fineness?: JpegFineness | undefined;
   /** What was converted or cannot be kept, in sentences for the user. */
   notices: string[];
 }

@@ -1,9 +1,9 @@
 import { messageOf, Refusal } from '../errors.ts';
-import { FURTHER_FRAMES, readContainer } from './container.ts';
-import { decode } from './decode.ts';
+import { FURTHER_FRAMES, GAIN_MAP, readContainer } from './container.ts';
+import { decode, uprightGainMap } from './decode.ts';
 import { isLinear } from './display.ts';
 import { encodingOf } from './encoding.ts';
-import type { InputFormat } from './formats.ts';
+import { ALL_PARTS, type InputFormat } from './formats.ts';
 import { makeUpright, readExif } from './metadata/exif.ts';
 import { readIptc } from './metadata/iptc.ts';
 import { hasLocation } from './metadata/location.ts';
@@ -11,10 +11,14 @@ import { isFullPanorama, plainXmp } from './metadata/xmp.ts';
 import type { Metadata, Picture } from './picture.ts';
 import { colourBands } from './raster.ts';
 import { sniff } from './sniff.ts';
-import type { Codecs } from './vips.ts';
+import { isMemoryFault, type Codecs } from './vips.ts';
 
 async function read(codecs: Codecs, bytes: Uint8Array, format: InputFormat): Promise<Picture> {
-  const { raster, blocks, bits, pages, resolution, notices } = await decode(codecs, bytes, format);
+  const { raster, channels, orientation, blocks, bits, pages, resolution, notices } = await decode(
+    codecs,
+    bytes,
+    format,
+  );
   const grey = colourBands(raster) === 1;
   const container = readContainer(bytes, format, grey);
   const exif = container.exif ?? blocks.exif;
@@ -28,8 +32,14 @@ async function read(codecs: Codecs, bytes: Uint8Array, format: InputFormat): Pro
     iptc: iptc && readIptc(iptc),
     chunks: container.chunks ?? [],
     comments: container.comments ?? [],
+    hdr: container.hdr,
+    channels,
     ...(resolution && { resolution }),
   };
+  if (container.gainMap) {
+    metadata.gainMap = uprightGainMap(codecs.vips, container.gainMap, orientation);
+    if (!metadata.gainMap) container.dropped.push(`${GAIN_MAP} that is damaged`);
+  }
   if (metadata.exif) makeUpright(metadata.exif, raster);
   const encoding = encodingOf(raster, !!metadata.icc && isLinear(codecs.vips, metadata.icc, grey));
   if (encoding) raster.encoding = encoding;
@@ -46,7 +56,8 @@ async function read(codecs: Codecs, bytes: Uint8Array, format: InputFormat): Pro
     bits,
     lossless: container.lossless ?? false,
     hasLocation: hasLocation(metadata),
-    hasIptc: metadata.iptc !== undefined,
+    parts: ALL_PARTS.filter((part) => metadata[part]),
+    fineness: container.fineness,
     notices,
   };
   return { raster, metadata, facts };
@@ -54,9 +65,9 @@ async function read(codecs: Codecs, bytes: Uint8Array, format: InputFormat): Pro
 
 function explain(error: unknown, format: InputFormat): Refusal {
   if (error instanceof Refusal) return error;
+  if (isMemoryFault(error)) return new Refusal('there is not enough memory to open it.');
   const lines = messageOf(error).trim().split('\n');
   const detail = (lines[1] ?? lines[0]!).replace(/^\w+: /, '');
-  if (/memory|alloc/i.test(detail)) return new Refusal('there is not enough memory to open it.');
   const kind = format.toUpperCase();
   return new Refusal(`the ${kind} data is truncated, corrupt or of an unknown kind (${detail}).`);
 }

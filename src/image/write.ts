@@ -1,6 +1,6 @@
 /** Encodes a picture with libvips, then puts its metadata into the file byte for byte. */
 import { Refusal } from '../errors.ts';
-import { ascii, concat, utf8, type Bytes } from './bytes.ts';
+import { ascii, bigEndian16, concat, utf8, viewOf, type Bytes } from './bytes.ts';
 import {
   FORMATS,
   planSave,
@@ -8,16 +8,21 @@ import {
   type SaveOptions,
   type SavePlan,
 } from './formats.ts';
-import { EXIF_SIGNATURE, tiffWithMetadata, writeExif } from './metadata/exif.ts';
+import { EXIF_SIGNATURE, IPTC_TAG, tiffWithMetadata, writeExif } from './metadata/exif.ts';
+import { jpegWithGainMap, xmpWithGainMap } from './metadata/gain-map.ts';
+import type { HdrTag } from './metadata/icc.ts';
+import { numberField, TAG, type Field } from './metadata/ifd.ts';
 import { asPhotoshopResource } from './metadata/iptc.ts';
-import { jpegWithSegments, MARKER } from './metadata/jpeg.ts';
+import { jpegWithSegments, MARKER, XMP_SIGNATURE } from './metadata/jpeg.ts';
 import { withoutLocation } from './metadata/location.ts';
 import { pngWithChunks } from './metadata/png.ts';
 import type { Metadata, Picture } from './picture.ts';
 import { colourBands, hasAlpha, sizeText, toIntegers, type Raster } from './raster.ts';
-import { scoped, toImage, type VipsImage, type VipsModule } from './vips.ts';
+import { written } from './streams.ts';
+import { isMemoryFault, scoped, toImage, type VipsImage, type VipsModule } from './vips.ts';
 
 const FILLER = 'degrain:exif;';
+const TIFF_ALPHA = 2;
 
 function atDepth(raster: Raster, format: OutputFormat): Raster {
   const { bits } = FORMATS[format];
@@ -72,32 +77,83 @@ function withExifInPlace(
   return file;
 }
 
-function encode(image: VipsImage, metadata: Metadata, plan: SavePlan, bits: number): Uint8Array {
+/** libvips writes no code points, so they take the place of the profile, which was made from them. */
+function avifWithTag(
+  avif: Uint8Array,
+  { primaries, transfer }: HdrTag,
+  lossless: boolean,
+): Uint8Array {
+  const at = ascii(avif, 0, 4096).search(/colr(prof|rICC)/);
+  if (at < 0) throw new Error('the encoder left no room for the HDR tag.');
+  // The encoder's own matrix, at full range.
+  const points = [primaries, transfer, lossless ? 0 : 6].flatMap(bigEndian16);
+  avif.fill(0, at + 4, at - 4 + viewOf(avif).getUint32(at - 4));
+  avif.set([...utf8('nclx'), ...points, 0x80], at + 4);
+  return avif;
+}
+
+function encode(
+  vips: VipsModule,
+  { raster, metadata, facts }: Picture,
+  plan: SavePlan,
+): Uint8Array {
+  const image = prepare(vips, raster, metadata, plan.format);
+  const size = raster.data.byteLength;
   const exif = metadata.exif && writeExif(metadata.exif);
   const Q = plan.quality ?? 100;
   const lossless = Q === 100;
   switch (plan.format) {
     case 'jpeg': {
-      const { xmp, iptc, comments = [] } = metadata;
-      const xmpBlock = xmp && utf8(`http://ns.adobe.com/xap/1.0/\0${xmp}`);
-      return jpegWithSegments(image.jpegsaveBuffer({ Q, keep: 'icc' }), [
+      const { iptc, gainMap, comments = [] } = metadata;
+      const xmp = gainMap ? xmpWithGainMap(metadata.xmp, gainMap) : metadata.xmp;
+      const segments = [
         ...(exif ? [{ marker: MARKER.exifOrXmp, data: concat(utf8(EXIF_SIGNATURE), exif) }] : []),
-        ...(xmpBlock ? [{ marker: MARKER.exifOrXmp, data: xmpBlock }] : []),
+        ...(xmp ? [{ marker: MARKER.exifOrXmp, data: utf8(XMP_SIGNATURE + xmp) }] : []),
         ...(iptc?.length ? [{ marker: MARKER.iptc, data: asPhotoshopResource(iptc) }] : []),
         ...comments.map((data) => ({ marker: MARKER.comment, data })),
-      ]);
+      ];
+      const subsample_mode = plan.subsampled ? 'on' : 'off';
+      const jpeg = image.jpegsaveBuffer({ Q, subsample_mode, keep: 'icc' });
+      return gainMap ? jpegWithGainMap(jpeg, segments, gainMap) : jpegWithSegments(jpeg, segments);
     }
-    case 'png':
-      return pngWithChunks(image.pngsaveBuffer({ compression: 3, filter: 'up', keep: 'icc|xmp' }), [
-        ...(metadata.chunks ?? []),
-        ...(exif ? [{ type: 'eXIf', data: exif }] : []),
-      ]);
+    case 'png': {
+      const { hdr, chunks = [] } = metadata;
+      const options = { compression: 3, filter: 'up', keep: 'icc|xmp' };
+      const untagged = hdr && !chunks.some(({ type }) => type === 'cICP');
+      return pngWithChunks(
+        written(vips, size, (target) => image.pngsaveTarget(target, options)),
+        [
+          ...(untagged
+            ? [{ type: 'cICP', data: Uint8Array.of(hdr.primaries, hdr.transfer, 0, 1) }]
+            : []),
+          ...chunks,
+          ...(exif ? [{ type: 'eXIf', data: exif }] : []),
+        ],
+      );
+    }
     case 'tiff': {
+      const { iptc, channels } = metadata;
       const predictor = image.format === 'float' ? 'float' : 'horizontal';
-      const options = { compression: 'deflate', level: 3, predictor, resunit: 'inch' };
-      const tiff = image.tiffsaveBuffer({ ...options, keep: 'icc|xmp' });
-      return metadata.exif || metadata.iptc
-        ? tiffWithMetadata(tiff, metadata.exif, metadata.iptc)
+      const options = {
+        compression: 'deflate',
+        level: 3,
+        predictor,
+        resunit: 'inch',
+        keep: 'icc|xmp',
+      };
+      const all = channels ? image.bandjoin(toImage(vips, channels)) : image;
+      const tiff = written(vips, size, (target) => all.tiffsaveTarget(target, options));
+      const fields: [number, Field][] = [];
+      if (iptc?.length) fields.push([IPTC_TAG, { type: 7, value: iptc }]);
+      if (channels) {
+        const kinds = [
+          ...(hasAlpha(raster) ? [TIFF_ALPHA] : []),
+          ...new Uint8Array(channels.bands),
+        ];
+        fields.push([TAG.extraSamples, numberField(...kinds)]);
+      }
+      return metadata.exif || fields.length > 0
+        ? tiffWithMetadata(tiff, metadata.exif, fields)
         : tiff;
     }
     case 'webp': {
@@ -108,8 +164,17 @@ function encode(image: VipsImage, metadata: Metadata, plan: SavePlan, bits: numb
       );
     }
     case 'avif': {
-      const options = { Q, lossless, compression: 'av1', bitdepth: Math.min(bits, 12), effort: 0 };
-      return withExifInPlace(image, exif, (keep) => image.heifsaveBuffer({ ...options, keep }));
+      const options = {
+        Q,
+        lossless,
+        compression: 'av1',
+        bitdepth: Math.min(facts.bits, 12),
+        effort: 0,
+      };
+      const avif = withExifInPlace(image, exif, (keep) =>
+        image.heifsaveBuffer({ ...options, keep }),
+      );
+      return metadata.hdr ? avifWithTag(avif, metadata.hdr, lossless) : avif;
     }
   }
 }
@@ -124,16 +189,20 @@ export function writePicture(vips: VipsModule, picture: Picture, options: SaveOp
     );
   }
   const metadata = options.removeLocation ? withoutLocation(picture.metadata) : picture.metadata;
-  return scoped(vips, () =>
-    encode(prepare(vips, raster, metadata, plan.format), metadata, plan, facts.bits),
-  ) as Bytes;
+  try {
+    return scoped(vips, () => encode(vips, { ...picture, metadata }, plan)) as Bytes;
+  } catch (error) {
+    throw isMemoryFault(error)
+      ? new Refusal(`there is not enough memory to save it as ${label}.`)
+      : error;
+  }
 }
 
 /** A raster that came from no file, as a picture that can be saved. */
 export function barePicture(raster: Raster): Picture {
   const { width, height, bands, data } = raster;
   const bits = data.BYTES_PER_ELEMENT * 8;
-  const flags = { lossless: true, hasLocation: false, hasIptc: false };
+  const flags = { lossless: true, hasLocation: false, parts: [] };
   return {
     raster,
     metadata: {},

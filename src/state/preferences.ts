@@ -23,6 +23,21 @@ function valid(stored: unknown): Preferences {
   };
 }
 
+const KEY = 'degrain-settings';
+
 export const usePreferences = create<Preferences>()(
-  persist(() => valid({}), { name: 'degrain-settings', version: 1, merge: valid }),
+  persist(() => valid({}), { name: KEY, version: 1, merge: valid }),
 );
+
+// `persist` is absent in a browser that blocks storage.
+const reload = (): unknown => usePreferences.persist?.rehydrate();
+
+/** All settings are stored together, so those of other tabs are taken in first. */
+export function prefer(change: Partial<Preferences>): void {
+  reload();
+  usePreferences.setState(change);
+}
+
+addEventListener('storage', ({ key }) => key === KEY && reload());
+// A page that was frozen in the history has missed those events.
+addEventListener('pageshow', reload);

@@ -1,11 +1,12 @@
 /** The studio's end of the files worker. */
 import { transfer, type Remote } from 'comlink';
 import { Queue } from '../denoise/queue.ts';
-import { messageOf, naming } from '../errors.ts';
+import { naming } from '../errors.ts';
 import type { DisplaySpace } from '../image/display.ts';
 import type { SaveOptions } from '../image/formats.ts';
 import type { Picture } from '../image/picture.ts';
 import type { Raster } from '../image/raster.ts';
+import { isMemoryFault } from '../image/vips.ts';
 import type { FilesApi, Opened } from './files.worker.ts';
 import { Link, WorkerStopped } from './link.ts';
 
@@ -37,8 +38,7 @@ export class Files {
         if (bytesOf(result) > LARGE_BYTES) this.#link?.close();
         return result;
       } catch (error) {
-        // A WASM module that has trapped can't be trusted with the next file.
-        if (/memory|abort|unreachable|out of bounds/i.test(messageOf(error))) this.#link?.close();
+        if (isMemoryFault(error)) this.#link?.close();
         throw error;
       }
     });

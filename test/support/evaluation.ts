@@ -1,5 +1,5 @@
 /** The public evaluation sets. */
-import { listFolder } from '../../src/cli/outputs.ts';
+import { listFolder } from '../../src/cli/inputs.ts';
 import { openPicture } from '../../src/cli/platform.ts';
 import { casesOf } from '../../src/experiment/evaluate.ts';
 import { shared } from './paths.ts';

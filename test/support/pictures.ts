@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { codecs } from '../../src/cli/platform.ts';
+import { codecs, openPicture } from '../../src/cli/platform.ts';
 import { naming } from '../../src/errors.ts';
 import type { SaveOptions } from '../../src/image/formats.ts';
 import { floatRaster, toIntegers, type Raster } from '../../src/image/raster.ts';
@@ -40,6 +40,9 @@ export const encode = async (raster: Raster, options: SaveOptions = {}) =>
 
 export const decode = async (bytes: Uint8Array, name = 'file') =>
   naming(name, async () => readPicture(await codecs(), bytes));
+
+export const resave = async (path: string, options: SaveOptions = {}) =>
+  onDisk(writePicture((await codecs()).vips, await openPicture(path), options), 'out');
 
 export function onDisk(bytes: Uint8Array | string, name: string, folder = scratch()) {
   writeFileSync(join(folder, name), bytes);

@@ -1,14 +1,19 @@
 /** EXIF as it should be after denoising: the same facts, about an upright picture. */
-import { ascii, concat, utf8, viewOf, type Bytes } from '../bytes.ts';
+import { ascii, type Bytes } from '../bytes.ts';
 import type { Size } from '../raster.ts';
 import {
+  endOf,
   isLittleEndian,
   numberField,
+  numbersOf,
+  pinnedIn,
   readDirectory,
   TAG,
-  writeDirectory,
+  writeTiff,
   type Directory,
+  type Field,
 } from './ifd.ts';
+import { readMakerNote } from './maker-note.ts';
 
 export interface Exif extends Directory {
   little: boolean;
@@ -16,7 +21,7 @@ export interface Exif extends Directory {
 
 export const EXIF_SIGNATURE = 'Exif\0\0';
 
-const IPTC_TAG = 33723;
+export const IPTC_TAG = 33723;
 /** Tags of the first directory that say how a TIFF stores pixels, or that are kept elsewhere. */
 const STORAGE_TAGS: [from: number, to: number][] = [
   [254, 266],
@@ -34,8 +39,6 @@ const STORAGE_TAGS: [from: number, to: number][] = [
   [34675, 34675], // ICC
   [37724, 37724], // Photoshop's layers
 ];
-const GEOTIFF_TAGS = [33550, 33922, 34264, 34735, 34736, 34737];
-const GPS_COORDINATE_TAGS = [2, 4, 20, 22, 28];
 
 /** Takes an EXIF block or a whole TIFF. The thumbnail, which shows the noisy picture, is left. */
 export function readExif(block: Uint8Array): Exif | undefined {
@@ -46,6 +49,10 @@ export function readExif(block: Uint8Array): Exif | undefined {
   for (const tag of exif.fields.keys()) {
     if (STORAGE_TAGS.some(([from, to]) => tag >= from && tag <= to)) exif.fields.delete(tag);
   }
+  const details = exif.children.get(TAG.exif)?.fields;
+  const note = details?.get(TAG.makerNote);
+  const make = ascii(exif.fields.get(TAG.make)?.value ?? new Uint8Array());
+  if (note) details!.set(TAG.makerNote, readMakerNote(tiff, note, make));
   return exif.fields.size + exif.children.size > 0 ? exif : undefined;
 }
 
@@ -58,39 +65,25 @@ export function makeUpright(exif: Exif, { width, height }: Size): void {
   replace(exif.children.get(TAG.exif), TAG.pixelHeight, height);
 }
 
-export const exifHasLocation = (exif: Exif): boolean =>
-  GPS_COORDINATE_TAGS.some((tag) => exif.children.get(TAG.gps)?.fields.has(tag)) ||
-  GEOTIFF_TAGS.some((tag) => exif.fields.has(tag));
+export const writeExif = (exif: Exif): Bytes => writeTiff(exif, exif.little);
 
-/** The maker note goes too: some cameras put place names or coordinates in it. */
-export function exifWithoutLocation(original: Exif): Exif {
-  const exif = structuredClone(original);
-  exif.children.delete(TAG.gps);
-  const details = exif.children.get(TAG.exif);
-  details?.children.delete(TAG.gps);
-  details?.fields.delete(TAG.makerNote);
-  for (const tag of GEOTIFF_TAGS) exif.fields.delete(tag);
-  return exif;
-}
-
-export function writeExif(exif: Exif): Bytes {
-  const { bytes, offset } = writeDirectory(exif, 8, exif.little);
-  const block = concat(utf8(exif.little ? 'II*\0\0\0\0\0' : 'MM\0*\0\0\0\0'), bytes);
-  viewOf(block).setUint32(4, offset, exif.little);
-  return block;
-}
-
-/** Gives a TIFF a new first directory, at its end, that holds the metadata as well. */
-export function tiffWithMetadata(tiff: Uint8Array, exif?: Exif, iptc?: Uint8Array): Bytes {
-  const little = isLittleEndian(tiff);
-  const fields = new Map([...readDirectory(tiff).fields, ...(exif?.fields ?? [])]);
-  if (iptc?.length) fields.set(IPTC_TAG, { type: 7, value: iptc });
-  const { bytes, offset } = writeDirectory(
-    { fields, children: exif?.children ?? new Map() },
-    tiff.length,
-    little,
-  );
-  const file = concat(tiff, bytes);
-  viewOf(file).setUint32(4, offset, little);
-  return file;
+/** Gives one of libvips's TIFFs a new first directory, with EXIF and more `fields` in it. */
+export function tiffWithMetadata(
+  tiff: Uint8Array,
+  exif?: Exif,
+  more: [number, Field][] = [],
+): Bytes {
+  const own = readDirectory(tiff).fields;
+  const root = {
+    fields: new Map([...own, ...(exif?.fields ?? []), ...more]),
+    children: exif?.children ?? new Map(),
+  };
+  // The pixels make way for a maker note, which may also rely on the byte order that it had.
+  const pinned = pinnedIn(root);
+  const shift = 2 * Math.ceil(endOf(pinned) / 2) - 8;
+  const strips = numbersOf(own.get(TAG.stripOffsets)).map((offset) => offset + shift);
+  root.fields.set(TAG.stripOffsets, numberField(...strips));
+  const orderIsFree = pinned.length > 0 && numbersOf(own.get(TAG.bitsPerSample))[0] === 8;
+  const little = orderIsFree ? exif!.little : isLittleEndian(tiff);
+  return writeTiff(root, little, { offset: 8 + shift, value: tiff.subarray(8) });
 }

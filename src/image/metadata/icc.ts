@@ -32,7 +32,14 @@ const CURVES: Record<number, Curve> = {
   },
   18: (v) => (v <= 0.5 ? 4 * v * v : Math.exp((v - 0.55991073) / 0.17883277) + 0.28466892) / 3.18,
 };
-export const isHdrTransfer = (transfer: number): boolean => transfer === 16 || transfer === 18;
+
+/** The code points of PQ or HLG, by which an HDR screen shows highlights brighter than white. */
+export interface HdrTag {
+  primaries: number;
+  transfer: number;
+}
+export const hdrTag = (primaries: number, transfer: number): HdrTag | undefined =>
+  transfer === 16 || transfer === 18 ? { primaries, transfer } : undefined;
 
 const D50 = [0.9642, 1, 0.8249];
 /** By columns, like every matrix here. */

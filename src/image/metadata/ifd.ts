@@ -2,7 +2,12 @@
  * TIFF's directories, which EXIF also uses. libvips reads no EXIF from a TIFF, writes none to
  * one, and elsewhere rewrites it through text. This keeps each value's bytes.
  */
-import { viewOf, type Bytes } from '../bytes.ts';
+import { utf8, viewOf, type Bytes } from '../bytes.ts';
+
+export interface Piece {
+  offset: number;
+  value: Uint8Array;
+}
 
 export interface Field {
   type: number;
@@ -10,6 +15,8 @@ export interface Field {
   value: Uint8Array;
   /** Where the value lay in the file. */
   offset?: number;
+  /** Set on a maker note: itself and what it points to, none of which may move. */
+  pinned?: Piece[];
 }
 
 export interface Directory {
@@ -19,10 +26,14 @@ export interface Directory {
 
 export const TAG = {
   subfileType: 254,
+  bitsPerSample: 258,
   compression: 259,
   photometric: 262,
+  make: 271,
+  stripOffsets: 273,
   orientation: 274,
   subDirectories: 330,
+  extraSamples: 338,
   exif: 34665,
   gps: 34853,
   makerNote: 37500,
@@ -50,28 +61,53 @@ export function numbersOf(field: Field | undefined): number[] {
   return [...new (size === 2 ? Uint16Array : Uint32Array)(Uint8Array.from(field.value).buffer)];
 }
 
-export function numberField(value: number): Field {
-  const short = value < 65536;
-  const { buffer } = short ? Uint16Array.of(value) : Uint32Array.of(value);
+export function numberField(...values: number[]): Field {
+  const short = values.every((value) => value < 65536);
+  const { buffer } = short ? Uint16Array.from(values) : Uint32Array.from(values);
   return { type: short ? SHORT : LONG, value: new Uint8Array(buffer) };
+}
+
+export interface Entry {
+  /** Where the entry itself lies. */
+  at: number;
+  tag: number;
+  type: number;
+  /** Of its value, in bytes. It is 0 for an unknown type. */
+  length: number;
+  /** Its last four bytes, which hold the value itself if that fits. */
+  pointer: number;
+}
+
+export function entriesOf(tiff: Uint8Array, start: number, little: boolean): Entry[] {
+  if (start < 8 || start + 2 > tiff.length) return [];
+  const view = viewOf(tiff);
+  const count = Math.min(view.getUint16(start, little), Math.floor((tiff.length - start - 2) / 12));
+  return Array.from({ length: count }, (_, i) => {
+    const at = start + 2 + 12 * i;
+    const type = view.getUint16(at + 2, little);
+    const length = (SIZES[type] ?? 0) * view.getUint32(at + 4, little);
+    return {
+      at,
+      tag: view.getUint16(at, little),
+      type,
+      length,
+      pointer: view.getUint32(at + 8, little),
+    };
+  });
 }
 
 /** Reads the first directory, or the one at `start`. Fields that lie outside are passed over. */
 export function readDirectory(tiff: Uint8Array, start?: number, depth = 0): Directory {
   const directory: Directory = { fields: new Map(), children: new Map() };
   if (tiff.length < 8) return directory;
-  const view = viewOf(tiff);
   const little = isLittleEndian(tiff);
-  const first = (start ?? view.getUint32(4, little)) + 2;
-  if (first < 10 || first > tiff.length) return directory;
-  const end = Math.min(first + 12 * view.getUint16(first - 2, little), tiff.length - 11);
   // Fields don't overlap, so together they can't be longer than the file.
   let budget = tiff.length;
-  for (let at = first; at < end; at += 12) {
-    const tag = view.getUint16(at, little);
-    const type = view.getUint16(at + 2, little);
-    const length = (SIZES[type] ?? 0) * view.getUint32(at + 4, little);
-    const pointer = view.getUint32(at + 8, little);
+  for (const { at, tag, type, length, pointer } of entriesOf(
+    tiff,
+    start ?? viewOf(tiff).getUint32(4, little),
+    little,
+  )) {
     const offset = length > 4 ? pointer : at + 8;
     if (POINTERS.includes(tag)) {
       if (depth > 1 || directory.children.has(tag)) continue;
@@ -85,29 +121,30 @@ export function readDirectory(tiff: Uint8Array, start?: number, depth = 0): Dire
   return directory;
 }
 
-/**
- * Lays a directory out from `start` on, which is also the directory's own offset unless a maker
- * note needs the place. Maker notes point into themselves by offsets from the start of the file,
- * so one stays where it was when it can.
- */
-export function writeDirectory(
-  root: Directory,
-  start: number,
-  little: boolean,
-): { bytes: Bytes; offset: number } {
-  const note = root.children.get(TAG.exif)?.fields.get(TAG.makerNote);
-  const pinned =
-    note?.offset && note.value.length > 4 && note.offset >= start && note.offset < 65536;
-  const [noteStart, noteEnd] = pinned ? [note.offset!, note.offset! + note.value.length] : [0, 0];
-  const pieces: [number, Uint8Array][] = [];
-  let cursor = start;
+export const pinnedIn = (root: Directory): Piece[] =>
+  root.children.get(TAG.exif)?.fields.get(TAG.makerNote)?.pinned ?? [];
 
-  function place(bytes: Uint8Array): number {
-    if (cursor < noteEnd && cursor + bytes.length + 1 > noteStart) cursor = noteEnd;
-    const at = cursor + (cursor % 2);
-    pieces.push([at, bytes]);
-    cursor = at + bytes.length;
-    return at;
+export const endOf = (pieces: Piece[]): number =>
+  Math.max(8, ...pieces.map(({ offset, value }) => offset + value.length));
+
+/**
+ * A TIFF structure: the header, the pinned pieces in their places, and the directory around them.
+ * The directory comes after `body`, if there is one.
+ */
+export function writeTiff(root: Directory, little: boolean, body?: Piece): Bytes {
+  const fixed = [...pinnedIn(root), ...(body ? [body] : [])].toSorted(
+    (a, b) => a.offset - b.offset,
+  );
+  const pieces = [...fixed];
+  let cursor = body ? endOf(fixed) : 8;
+
+  function place(value: Uint8Array): number {
+    for (const piece of fixed)
+      if (cursor + value.length + 1 > piece.offset) cursor = Math.max(cursor, endOf([piece]));
+    const offset = cursor + (cursor % 2);
+    pieces.push({ offset, value });
+    cursor = offset + value.length;
+    return offset;
   }
 
   function write({ fields, children }: Directory): number {
@@ -125,15 +162,15 @@ export function writeDirectory(
       if (!field) return view.setUint32(at + 8, write(children.get(tag)!), little);
       const value = little ? field.value : swapped(field);
       if (value.length <= 4) return table.set(value, at + 8);
-      const stays = pinned && field === note;
-      if (stays) pieces.push([noteStart, value]);
-      view.setUint32(at + 8, stays ? noteStart : place(value), little);
+      view.setUint32(at + 8, field.pinned ? field.offset! : place(value), little);
     });
     return offset;
   }
 
-  const offset = write(root);
-  const bytes = new Uint8Array(Math.max(cursor, noteEnd) - start);
-  for (const [at, piece] of pieces) bytes.set(piece, at - start);
-  return { bytes, offset };
+  const first = write(root);
+  const bytes = new Uint8Array(endOf(pieces));
+  bytes.set(utf8(little ? 'II*\0' : 'MM\0*'));
+  viewOf(bytes).setUint32(4, first, little);
+  for (const { offset, value } of pieces) bytes.set(value, offset);
+  return bytes;
 }

@@ -3,10 +3,13 @@ import { ascii, bigEndian32, concat, utf8, viewOf, type Bytes } from '../bytes.t
 
 const RESOURCE = '8BIM\x04\x04';
 const MARKER = 0x1c;
-/** Datasets of record 2 that name a place. */
-const PLACES = [26, 27, 90, 92, 95, 100, 101];
+/** The datasets of a preview, which shows the noisy picture. */
+const PREVIEW = [200, 201, 202].map((dataset) => 512 + dataset);
 
-function records(iim: Uint8Array): Uint8Array[] {
+/** 256 × record + dataset. */
+export const datasetOf = (record: Uint8Array): number => viewOf(record).getUint16(1);
+
+export function records(iim: Uint8Array = new Uint8Array()): Uint8Array[] {
   const found = [];
   for (let at = 0; iim[at] === MARKER && at + 5 <= iim.length;) {
     const end = at + 5 + viewOf(iim).getUint16(at + 3);
@@ -24,13 +27,12 @@ export function readIptc(block: Uint8Array): Uint8Array | undefined {
     const name = ((block[resource + 6] ?? 0) + 2) & ~1;
     start = resource + 6 + name + 4;
   }
-  const found = records(block.subarray(start));
+  const found = records(block.subarray(start)).filter(
+    (record) => !PREVIEW.includes(datasetOf(record)),
+  );
   // Datasets 1:90 and 2:0 only give the encoding and the version.
   return found.some((record) => record[1] === 2 && record[2] !== 0) ? concat(...found) : undefined;
 }
-
-export const iptcWithoutLocation = (iim: Uint8Array): Bytes =>
-  concat(...records(iim).filter((record) => record[1] !== 2 || !PLACES.includes(record[2]!)));
 
 export const asPhotoshopResource = (iim: Uint8Array): Bytes =>
   concat(

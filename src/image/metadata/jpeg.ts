@@ -7,8 +7,23 @@ export interface Segment {
   data: Uint8Array;
 }
 
-export const MARKER = { jfif: 0xe0, exifOrXmp: 0xe1, app2: 0xe2, iptc: 0xed, comment: 0xfe };
-const START_OF_SCAN = 0xda;
+export interface JpegFineness {
+  quality: number;
+  /** Its colour has half the resolution, both across and down. */
+  subsampled: boolean;
+}
+
+export const MARKER = {
+  jfif: 0xe0,
+  exifOrXmp: 0xe1,
+  app2: 0xe2,
+  iptc: 0xed,
+  adobe: 0xee,
+  comment: 0xfe,
+};
+export const XMP_SIGNATURE = 'http://ns.adobe.com/xap/1.0/\0';
+const [QUANTISATION, START_OF_SCAN] = [0xdb, 0xda];
+const FRAMES = [0xc0, 0xc1, 0xc2, 0xc9, 0xca];
 const LONGEST = 65533;
 
 export function readHead(jpeg: Uint8Array): { segments: Segment[]; scan: Uint8Array } {
@@ -25,6 +40,22 @@ export function readHead(jpeg: Uint8Array): { segments: Segment[]; scan: Uint8Ar
     }
   }
   return { segments, scan: jpeg.subarray(at) };
+}
+
+/** The sum of the standard's table for luminance, which libjpeg uses as it is at quality 50. */
+const USUAL_STEPS = 3688;
+
+/** How finely a JPEG was saved, on libjpeg's scale of quality. */
+export function finenessOf(segments: Segment[]): JpegFineness | undefined {
+  const table = segments.find(({ marker }) => marker === QUANTISATION)?.data;
+  const frame = segments.find(({ marker }) => FRAMES.includes(marker))?.data;
+  if (!table || !frame) return undefined;
+  // Steps of 16 bits are only needed at the lowest qualities.
+  const steps =
+    table[0]! > 15 ? Infinity : table.subarray(1, 65).reduce((sum, step) => sum + step, 0);
+  const scale = (100 * steps) / USUAL_STEPS;
+  const quality = Math.round(scale > 100 ? 5000 / scale : 100 - scale / 2);
+  return { quality, subsampled: frame[5] === 3 && frame[7] === 0x22 && frame[10] === 0x11 };
 }
 
 const written = (segments: Segment[]): ArrayLike<number>[] =>

@@ -11,6 +11,8 @@ export interface Chunk {
 
 const TEXT = ['tEXt', 'zTXt', 'iTXt'];
 const COLOUR = ['gAMA', 'cHRM', 'sRGB', 'cICP'];
+const NOT_AS_TEXT =
+  /^(XML:com.adobe.xmp|Raw profile type|exif:(.*Orient|MakerNote)|xmpGImg:|\w+:Thumbnails)/;
 const AFTER_HEADER = 33;
 const LARGEST_RAW_PROFILE = 4e6;
 
@@ -26,18 +28,16 @@ export function readChunks(png: Uint8Array): Chunk[] {
   return chunks;
 }
 
-const keyword = ({ type, data }: Chunk): string =>
-  TEXT.includes(type) ? ascii(data, 0, 80).split('\0')[0]! : '';
+export const isText = ({ type }: Chunk): boolean => TEXT.includes(type);
+export const keyword = (chunk: Chunk): string =>
+  isText(chunk) ? ascii(chunk.data, 0, 80).split('\0')[0]! : '';
 
-/** Colour and text chunks, less those that hold what is kept as EXIF, XMP or IPTC. */
+/** Colour and text chunks, less previews and what is kept as EXIF, XMP or IPTC. */
 export const chunksToKeep = (chunks: Chunk[]): Chunk[] =>
   chunks
     .filter((chunk) => [...TEXT, ...COLOUR].includes(chunk.type))
-    .filter((chunk) => !/^(XML:com.adobe.xmp|Raw profile type|exif:.*Orient)/.test(keyword(chunk)))
+    .filter((chunk) => !NOT_AS_TEXT.test(keyword(chunk)))
     .map(({ type, data }) => ({ type, data: new Uint8Array(data) }));
-
-export const chunksWithoutLocation = (chunks: Chunk[]): Chunk[] =>
-  chunks.filter((chunk) => !/gps|location|latitude|longitude/i.test(keyword(chunk)));
 
 /** Metadata in hexadecimal text, as ImageMagick, GIMP and darktable write it. */
 export function rawProfile(chunks: Chunk[], ...kinds: string[]): Uint8Array | undefined {

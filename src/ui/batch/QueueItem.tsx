@@ -1,15 +1,14 @@
 import { memo, useCallback, type ReactNode } from 'react';
 import { planSave, type SaveOptions } from '../../image/formats.ts';
-import { durationText } from '../../metrics/format.ts';
+import { bytesText, durationText } from '../../metrics/format.ts';
 import { cancelItems, isPending, retry, type Item } from '../../state/batch.ts';
 import { openPhoto } from '../../state/photo.ts';
 import { Notices } from '../parts/controls.tsx';
-import { megabytes } from '../parts/text.ts';
 
 function describe({ state, progress, result, error }: Item): string | undefined {
   if (state === 'working')
     return progress ? `Denoising, ${durationText(progress.secondsLeft)} left` : 'Denoising…';
-  if (state === 'done') return `Done, ${megabytes(result!.size)}`;
+  if (state === 'done') return `Done, ${bytesText(result!.size)}`;
   return { waiting: 'Waiting', cancelled: 'Cancelled', failed: error }[state];
 }
 

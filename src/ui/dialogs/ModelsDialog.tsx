@@ -5,7 +5,7 @@ import { report } from '../../state/messages.ts';
 import { addModel, getPublished, removeModel, useDownloads } from '../../state/models.ts';
 import { chooseModel, useRecipe } from '../../state/recipe.ts';
 import { studio, useStudio } from '../../state/studio.ts';
-import { megabytes } from '../parts/text.ts';
+import { bytesText } from '../../metrics/format.ts';
 import { useTask } from '../parts/useTask.ts';
 import { pick } from '../shell/Intake.tsx';
 import { Dialog } from './Dialog.tsx';
@@ -23,7 +23,7 @@ function Entry(props: {
         <p className="name">{name}</p>
         <p className="muted">
           {network &&
-            `${megabytes(network.bytes + (network.grey?.bytes ?? 0))} · ${Math.round(network.graphs.denoise.mac / 1000).toLocaleString('en')} k multiply-adds a pixel`}
+            `${bytesText(network.bytes + (network.grey?.bytes ?? 0))} · ${Math.round(network.graphs.denoise.mac / 1000).toLocaleString('en')} k multiply-adds a pixel`}
         </p>
         <p className="muted">{about}</p>
       </div>

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { version } from '../../../package.json';
-import { usePreferences } from '../../state/preferences.ts';
+import { prefer, usePreferences } from '../../state/preferences.ts';
 import { useRoute } from '../../state/route.ts';
 import { useStudio } from '../../state/studio.ts';
 import { Segments } from '../parts/controls.tsx';
@@ -28,14 +28,14 @@ export function SettingsDialog(): ReactNode {
         label="Theme"
         value={theme}
         options={THEMES}
-        onChange={(value) => usePreferences.setState({ theme: value })}
+        onChange={(value) => prefer({ theme: value })}
       />
       <h3>Back end</h3>
       <Segments
         label="Back end"
         value={backend}
         options={BACKENDS}
-        onChange={(value) => usePreferences.setState({ backend: value })}
+        onChange={(value) => prefer({ backend: value })}
       />
       <p className="muted">
         Automatic uses WebGPU where there is a graphics processor, and WASM otherwise.

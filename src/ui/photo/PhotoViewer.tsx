@@ -6,7 +6,7 @@ import {
   type ReactNode,
 } from 'react';
 import { lookAt, setPatch, usePhoto, type Photo } from '../../state/photo.ts';
-import { usePreferences } from '../../state/preferences.ts';
+import { prefer, usePreferences } from '../../state/preferences.ts';
 import { useRecipe } from '../../state/recipe.ts';
 import { Segments } from '../parts/controls.tsx';
 import { Legend } from '../viewer/Legend.tsx';
@@ -70,7 +70,7 @@ export function PhotoViewer({ photo }: { photo: Photo }): ReactNode {
         label="Layout"
         value={layout}
         options={LAYOUTS}
-        onChange={(value) => usePreferences.setState({ layout: value })}
+        onChange={(value) => prefer({ layout: value })}
       />
       <button
         aria-pressed={held}

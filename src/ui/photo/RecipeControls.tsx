@@ -6,7 +6,7 @@ import type { Amounts } from '../../denoise/strength.ts';
 import { FORMATS, OUTPUT_FORMATS, planSave, type OutputFormat } from '../../image/formats.ts';
 import type { Facts } from '../../image/picture.ts';
 import { MAX_SIGMA } from '../../noise/spec.ts';
-import { usePreferences } from '../../state/preferences.ts';
+import { prefer, usePreferences } from '../../state/preferences.ts';
 import { chooseLevel, chooseModel, chooseSigma, useRecipe } from '../../state/recipe.ts';
 import { useStudio } from '../../state/studio.ts';
 import { Notices, Section, Segments, Select, Slider, Switch } from '../parts/controls.tsx';
@@ -133,24 +133,20 @@ export function SaveControls({
           onChange={(value) => useRecipe.setState({ quality: value })}
         />
       )}
-      {(located > 0 || isBatch) && (
-        <>
-          {located > 0 && (
-            <Notices
-              texts={[
-                isBatch
-                  ? `Photos that carry a location: ${located}.`
-                  : 'This photo carries a location.',
-              ]}
-            />
-          )}
-          <Switch
-            label="Remove location"
-            value={removeLocation}
-            onChange={(value) => usePreferences.setState({ removeLocation: value })}
-          />
-        </>
+      {located > 0 && (
+        <Notices
+          texts={[
+            isBatch
+              ? `Photos that carry a location: ${located}.`
+              : 'This photo carries a location.',
+          ]}
+        />
       )}
+      <Switch
+        label="Remove location"
+        value={removeLocation}
+        onChange={(value) => prefer({ removeLocation: value })}
+      />
       {!isBatch && <Notices texts={[...files[0]!.notices, ...plans[0]!.losses]} />}
     </Section>
   );
