@@ -1,6 +1,6 @@
 /** What fp16 costs in PSNR, on the browser's own WebGPU kernels. */
 import { join } from 'node:path';
-import { listFolder } from '../src/cli/outputs.ts';
+import { listFolder } from '../src/cli/inputs.ts';
 import { openLab, openPicture } from '../src/cli/platform.ts';
 import type { Runner } from '../src/denoise/runner.ts';
 import { casesOf, evaluate } from '../src/experiment/evaluate.ts';

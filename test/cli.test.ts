@@ -1,28 +1,19 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { linkSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openPicture } from '../src/cli/platform.ts';
+import { applyStrength, FULL } from '../src/denoise/strength.ts';
 import { compare } from '../src/metrics/metrics.ts';
+import { degrain, folderWith } from './support/command.ts';
+import { denoise } from './support/denoising.ts';
 import { CLI, hasShared, scratch, shared } from './support/paths.ts';
-import { encode, largestDifference, onDisk, scene } from './support/pictures.ts';
+import { encode, largestDifference, scene } from './support/pictures.ts';
 
-const degrain = (cwd: string, ...args: string[]) =>
-  spawnSync(process.execPath, [CLI, ...args], { cwd, encoding: 'utf8' });
 const [clean, noisy] = [scene(96, 64), scene(96, 64, { sigma: 25 })];
 const [cleanPng, noisyPng] = [await encode(clean), await encode(noisy)];
 const pixels = async (...path: string[]) => (await openPicture(join(...path))).raster;
-
-function folderWith(files: Record<string, Uint8Array | string>) {
-  const folder = scratch();
-  for (const [name, bytes] of Object.entries(files)) {
-    mkdirSync(join(folder, name, '..'), { recursive: true });
-    onDisk(bytes, name, folder);
-  }
-  return folder;
-}
 
 test('denoises a file alike on both back ends', async () => {
   const folder = folderWith({ 'a.png': noisyPng });
@@ -43,50 +34,23 @@ test('--strength 0 gives the input, in the format that is asked for', async () =
   });
 });
 
-test('a batch goes on past bad files, keeps equal names apart, and exits non-zero', () => {
-  const folder = folderWith({
-    'x/a.png': noisyPng,
-    'y/a.png': cleanPng,
-    'bad.png': 'text',
-    'out/a-denoised.png': 'earlier work',
-  });
-  const { status, stderr } = degrain(folder, 'bad.png', 'x/a.png', 'absent.png', 'y', '-o', 'out/');
-  expect(status).toBe(1);
-  expect(stderr).toMatch(/bad.png: this is not a picture[^]*absent.png: there is no such file/);
-  expect(readdirSync(join(folder, 'out')).toSorted()).toEqual([
-    'a-denoised-2.png',
-    'a-denoised-3.png',
-    'a-denoised.png',
-  ]);
-  expect(readFileSync(join(folder, 'out/a-denoised.png'), 'utf8')).toBe('earlier work');
+test('--level, --noise-patch and --detail reach the default model', async () => {
+  const folder = folderWith({ 'a.png': noisyPng });
+  degrain(folder, 'a.png', '--level', '200', '--noise-patch', '60,4,32,24', '--detail', '90');
+  const patch = { x: 60, y: 4, width: 32, height: 24 };
+  const denoised = await denoise(noisy, 'vdn-photo', { level: 200, patch });
+  expect(await pixels(folder, 'a-denoised.png')).toEqual(
+    applyStrength(noisy, denoised, { ...FULL, detail: 90 }),
+  );
 });
-
-test('never overwrites an input, under any name', () => {
-  const folder = folderWith({ 'a.png': noisyPng, 'a-denoised.png': noisyPng });
-  linkSync(join(folder, 'a.png'), join(folder, 'link.png'));
-  for (const output of ['a.png', './link.png'])
-    expect(degrain(folder, 'a.png', '-o', output).stderr).toMatch(/never overwrites/);
-  expect(degrain(folder, 'a.png', 'a-denoised.png', '--overwrite').status).toBe(0);
-  for (const name of ['a.png', 'a-denoised.png'])
-    expect(readFileSync(join(folder, name)).equals(noisyPng)).toBe(true);
-});
-
-test.skipIf(process.platform === 'win32')(
-  'a write that fails halfway leaves nothing behind',
-  () => {
-    const folder = folderWith({ 'a.png': noisyPng });
-    const { status } = spawnSync(
-      'sh',
-      ['-c', 'ulimit -f 2; exec "$@"', 'sh', process.execPath, CLI, 'a.png'],
-      { cwd: folder },
-    );
-    expect(status).not.toBe(0);
-    expect(readdirSync(folder)).toEqual(['a.png']);
-  },
-);
 
 test.each([
   [['--sigma', '90'], /0 to 75/],
+  [['--level', '40'], /50 to 300/],
+  [['--level', '150', '--sigma', '10'], /leave --level and --noise-patch out/],
+  [['--level', '150', '--model', 'vdn'], /takes no --level/],
+  [['--noise-patch', '1,2,3'], /four whole numbers/],
+  [['--noise-patch', '80,0,32,32'], /a.png: the noise patch lies outside the picture/],
   [['--model', 'x'], /no model "x"/],
   [['-o', 'b.gif'], /writes .jpg/],
   [['-o', 'b.png', '--format', 'jpeg'], /not a name for a JPEG/],
