@@ -1,3 +1,4 @@
+/** Builds the command line and the library for Node. */
 import { chmodSync } from 'node:fs';
 import { defineConfig } from 'vite';
 
@@ -5,10 +6,13 @@ export default defineConfig({
   publicDir: false,
   ssr: { external: true },
   build: {
-    ssr: 'src/cli/main.ts',
+    ssr: true,
     outDir: 'lib',
     target: 'node20',
-    rolldownOptions: { output: { entryFileNames: 'cli.js' } },
+    rolldownOptions: {
+      input: { cli: 'src/cli/main.ts', index: 'src/node/library.ts' },
+      output: { entryFileNames: '[name].js', chunkFileNames: '[name].js' },
+    },
   },
   // npm sets the run bit only when it first links the file.
   plugins: [{ name: 'executable', writeBundle: ({ dir }) => chmodSync(`${dir}/cli.js`, 0o755) }],

@@ -11,10 +11,10 @@ export interface Tally {
   instant: boolean;
 }
 
-/** A global of the engine worker, once it is watched. */
+/** A global of the network worker, once it is watched. */
 declare const tally: Tally;
 
-export interface WatchedEngine {
+export interface WatchedNetwork {
   /** Sets the counts to zero, and whether tiles are answered at once. */
   restart(instant: boolean): Promise<unknown>;
   counts(): Promise<Tally>;
@@ -64,12 +64,12 @@ export async function download(page: Page, ready = DENOISED): Promise<void> {
   await saved.path();
 }
 
-/** Listens in on the engine worker's messages, to count what the network itself does. */
-export async function watchEngine(page: Page): Promise<WatchedEngine> {
+/** Listens in on the network worker's messages, to count what the network itself does. */
+export async function watchNetwork(page: Page): Promise<WatchedNetwork> {
   await page.getByAltText('Coffee sample').click();
   await download(page);
-  const engine = page.workers().findLast((worker) => worker.url().includes('engine.worker'))!;
-  await engine.evaluate(() => {
+  const network = page.workers().findLast((worker) => worker.url().includes('network.worker'))!;
+  await network.evaluate(() => {
     const counts: Tally = { pixels: 0, milliseconds: 0, instant: false };
     const post = self.postMessage.bind(self) as (...parts: unknown[]) => void;
     let start = 0;
@@ -95,11 +95,11 @@ export async function watchEngine(page: Page): Promise<WatchedEngine> {
   });
   return {
     restart: (instant) =>
-      engine.evaluate((fresh) => Object.assign(tally, fresh), {
+      network.evaluate((fresh) => Object.assign(tally, fresh), {
         pixels: 0,
         milliseconds: 0,
         instant,
       }),
-    counts: () => engine.evaluate(() => tally),
+    counts: () => network.evaluate(() => tally),
   };
 }

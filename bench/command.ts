@@ -1,7 +1,7 @@
 /** Benchmarks of the command line, and of the parts that need no browser. */
 import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { codecs, openPicture } from '../src/cli/platform.ts';
+import { codecs, openPicture } from '../src/node/files.ts';
 import { OUTPUT_FORMATS } from '../src/image/formats.ts';
 import { readPicture } from '../src/image/read.ts';
 import { barePicture, writePicture } from '../src/image/write.ts';

@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { basename, delimiter } from 'node:path';
 import { OUTPUT_FORMATS } from '../src/image/formats.ts';
 import { checkpoint, hasPytorch } from '../test/support/checkpoints.ts';
-import { download, drop, OPENED, until, watchEngine, withPage } from './browser.ts';
+import { download, drop, OPENED, until, watchNetwork, withPage } from './browser.ts';
 import { photoFile } from './inputs.ts';
 import { interleaved, row, seconds } from './report.ts';
 
@@ -14,7 +14,7 @@ export const pageFormats = (): Promise<void> =>
     const paths = [];
     for (const format of OUTPUT_FORMATS) paths.push(await photoFile(12, format));
     paths.push(...(process.env['DEGRAIN_BENCH_FILES']?.split(delimiter) ?? []));
-    await (await watchEngine(page)).restart(true);
+    await (await watchNetwork(page)).restart(true);
     for (const path of paths) {
       const open = await seconds(() => drop(page, path).then(() => until(page, OPENED)));
       await until(page, /Denoised in/);
@@ -27,7 +27,7 @@ export const pageFormats = (): Promise<void> =>
 export const batch = (): Promise<void> =>
   withPage(async (page) => {
     const path = await photoFile(2);
-    await watchEngine(page);
+    await watchNetwork(page);
     const one = await seconds(() => drop(page, path).then(() => download(page)));
     const twenty = await seconds(async () => {
       await page.locator('input[type=file]').setInputFiles(Array<string>(20).fill(path));

@@ -2,7 +2,7 @@
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { codecs, openPicture } from '../src/cli/platform.ts';
+import { codecs, openPicture } from '../src/node/files.ts';
 import { positions } from '../src/denoise/source.ts';
 import type { OutputFormat } from '../src/image/formats.ts';
 import type { Raster } from '../src/image/raster.ts';

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { median } from '../src/experiment/benchmark.ts';
-import { download, drop, OPENED, until, watchEngine, withPage, type Tally } from './browser.ts';
+import { download, drop, OPENED, until, watchNetwork, withPage, type Tally } from './browser.ts';
 import { photoFile } from './inputs.ts';
 import { ROUNDS, row, seconds } from './report.ts';
 
@@ -33,14 +33,14 @@ export const networks = (): Promise<void> =>
 export const pipeline = (): Promise<void> =>
   withPage(async (page) => {
     const path = process.env['DEGRAIN_BENCH_PHOTO'] ?? (await photoFile(12));
-    const engine = await watchEngine(page);
+    const network = await watchNetwork(page);
     const once = async (instant: boolean): Promise<{ first: number; total: number } & Tally> => {
-      await engine.restart(instant);
+      await network.restart(instant);
       const first = await seconds(() =>
         drop(page, path).then(() => until(page, instant ? OPENED : /s left/)),
       );
       const rest = await seconds(() => download(page));
-      return { first, total: first + rest, ...(await engine.counts()) };
+      return { first, total: first + rest, ...(await network.counts()) };
     };
     const [real, instant] = [[], []] as [
       Awaited<ReturnType<typeof once>>[],
@@ -73,8 +73,8 @@ export const pipeline = (): Promise<void> =>
 
 export const viewer = (): Promise<void> =>
   withPage(async (page) => {
-    const engine = await watchEngine(page);
-    await engine.restart(true);
+    const network = await watchNetwork(page);
+    await network.restart(true);
     await drop(page, await photoFile(50));
     await until(page, /50mp.*Denoised in/);
     await page.evaluate(() => {

@@ -57,10 +57,10 @@ test('a dropped folder of 110 photos keeps its layout, and none of their pixels'
   onDisk('junk', '._0.jpg', folder);
   onDisk('words', 'notes.txt', folder);
 
-  // Every picture reaches the studio in a message. Watch which of them outlive the batch.
+  // Every picture reaches the pictures in a message. Watch which of them outlive the batch.
   await expect(page.getByTestId('backend')).toBeVisible();
-  const studio = workerOf(page, 'studio');
-  await studio.evaluate(() => {
+  const pictures = workerOf(page, 'pictures');
+  await pictures.evaluate(() => {
     const seen = ((self as any).seen = new Set<WeakRef<object>>());
     const { get } = Object.getOwnPropertyDescriptor(MessageEvent.prototype, 'data')!;
     Object.defineProperty(MessageEvent.prototype, 'data', {
@@ -77,8 +77,8 @@ test('a dropped folder of 110 photos keeps its layout, and none of their pixels'
   expect(names).toHaveLength(110);
   expect(names).toContain('roll/day/109-denoised.jpg');
   await expect(page.getByLabel('Messages')).toContainText('roll/notes.txt');
-  await studio.evaluate(() => (self as any).gc());
-  const alive = await studio.evaluate(() =>
+  await pictures.evaluate(() => (self as any).gc());
+  const alive = await pictures.evaluate(() =>
     [...(self as any).seen].map((reference) => Boolean(reference.deref())),
   );
   expect(alive).toHaveLength(110);

@@ -5,7 +5,7 @@ import { expect, type Page } from '@playwright/test';
 import { compare } from '../src/metrics/metrics.ts';
 import { CLI, ROOT, scratch } from '../test/support/paths.ts';
 import { encode, onDisk, scene } from '../test/support/pictures.ts';
-import { dragIn, noisyFile, pick, pixelsOf, save, test } from './support/app.ts';
+import { dragIn, noisyFile, pick, pixelsOf, save, test, workerOf } from './support/app.ts';
 
 const pane = (page: Page, id: string) => page.getByTestId(`pane-${id}`);
 const view = (page: Page, name: string) => page.getByRole('radio', { name, exact: true }).check();
@@ -164,4 +164,26 @@ test("a folder's table and CSV match degrain eval, and names stay text", async (
   await expect(
     page.getByRole('region', { name: 'VDN Photo' }).getByRole('row', { name: /Mean/ }),
   ).toContainText(evaluate(pairs).psnr.toFixed(2));
+});
+
+test('work stops when the screen is left', async ({ page }) => {
+  await page.goto('/#/playground');
+  await figure(page, 'vdn');
+  const pictures = workerOf(page, 'pictures');
+  await pictures.evaluate(() => {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (...args: any) {
+      (self as any).sent++;
+      postMessage.apply(this, args);
+    };
+    (self as any).sent = 0;
+  });
+  const sent = () => pictures.evaluate(() => (self as any).sent as number);
+  await view(page, 'Sweep');
+  await expect.poll(sent).toBeGreaterThan(1);
+  await page.getByRole('link', { name: 'Photo', exact: true }).click();
+  await page.waitForTimeout(500);
+  const onLeaving = await sent();
+  await page.waitForTimeout(3000);
+  expect(await sent()).toBe(onLeaving);
 });

@@ -4,16 +4,17 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
-import { download } from '../src/checkpoints/download.ts';
+import { download } from '../src/state/download.ts';
 import { readCheckpoint } from '../src/checkpoints/pth.ts';
-import { openLab, openPicture } from '../src/cli/platform.ts';
+import { openPicture } from '../src/node/files.ts';
 import { findModel } from '../src/denoise/catalogue.ts';
 import { Denoiser } from '../src/denoise/denoise.ts';
-import { Refusal } from '../src/errors.ts';
+import { DegrainError } from '../src/errors.ts';
 import { utf8 } from '../src/image/bytes.ts';
 import { toFloat } from '../src/image/raster.ts';
 import { checkpoint, expectedOutputs, hasPytorch, referenceTile } from './support/checkpoints.ts';
-import { CLI, hasShared, MODELS, shared } from './support/paths.ts';
+import { withCheckpoint } from './support/denoising.ts';
+import { CLI, hasShared, shared } from './support/paths.ts';
 import { encode, largestDifference, onDisk, scene } from './support/pictures.ts';
 
 describe.skipIf(!hasPytorch)('checkpoints written by PyTorch', () => {
@@ -23,10 +24,10 @@ describe.skipIf(!hasPytorch)('checkpoints written by PyTorch', () => {
   test.each(cases)(
     "%s in the %s format gives the authors' outputs on WASM",
     async (name, format) => {
-      const lab = await openLab(MODELS, 'wasm', checkpoint(`${name}.${format}.pth`));
-      const model = findModel(lab.models, lab.added!);
+      const services = await withCheckpoint(checkpoint(`${name}.${format}.pth`), 'wasm');
+      const model = findModel(services.models, services.added);
       for (const [role, expected] of Object.entries(expectedOutputs(name))) {
-        const output = await lab.runner.run({
+        const output = await services.runner.run({
           model,
           role: role as 'denoise',
           tile: referenceTile(model.channels),
@@ -39,9 +40,9 @@ describe.skipIf(!hasPytorch)('checkpoints written by PyTorch', () => {
 
   test('a grey network takes colour channel by channel, here and on the command line', async () => {
     const path = checkpoint('deamnet-grey.zip.pth');
-    const lab = await openLab(MODELS, 'auto', path);
+    const services = await withCheckpoint(path);
     const run = (raster) =>
-      new Denoiser(lab.runner, lab.models, raster).denoise({ model: lab.added! });
+      new Denoiser(services.runner, services.models, raster).denoise({ model: services.added });
     const colour = scene(35, 21, { sigma: 10, bits: 32 });
     const result = await run(colour);
     expect(toFloat(result, undefined, 1, 1)).toEqual(await run(toFloat(colour, undefined, 1, 1)));
@@ -60,10 +61,10 @@ describe.skipIf(!hasPytorch)('checkpoints written by PyTorch', () => {
   });
 
   test('objects and near misses are refused by name', async () => {
-    await expect(openLab(MODELS, 'auto', checkpoint('object.pth'))).rejects.toThrow(
+    await expect(withCheckpoint(checkpoint('object.pth'))).rejects.toThrow(
       /object.pth: .*asks for argparse.Namespace/,
     );
-    await expect(openLab(MODELS, 'auto', checkpoint('extra.pth'))).rejects.toThrow(
+    await expect(withCheckpoint(checkpoint('extra.pth'))).rejects.toThrow(
       /resembles DeamNet.*extra.weight/,
     );
   });
@@ -89,7 +90,7 @@ describe.skipIf(!hasPytorch)('checkpoints written by PyTorch', () => {
             for (const tensors of readCheckpoint(mutant))
               for (const tensor of tensors.values()) tensor.values();
           } catch (error) {
-            expect(error).toBeInstanceOf(Refusal);
+            expect(error).toBeInstanceOf(DegrainError);
           }
         }),
         { numRuns: 4000 },
@@ -115,9 +116,7 @@ test.skipIf(!hasShared).each(['legacy-format.pth', 'zip-format.pth'])(
       expect([tensor.shape, tensor.values()[0]]).toEqual([sample.shape, sample.first]);
       expect(tensor.values().reduce((a, b) => a + b)).toBeCloseTo(sample.sum, 4);
     }
-    await expect(openLab(MODELS, 'auto', path)).rejects.toThrow(
-      /another network, not DeamNet or VDN/,
-    );
+    await expect(withCheckpoint(path)).rejects.toThrow(/another network, not DeamNet or VDN/);
   },
 );
 

@@ -13,9 +13,9 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { onFile } from '../src/cli/system.ts';
+import { onFile } from '../src/node/disk.ts';
 import { degrain, folderWith } from './support/command.ts';
-import { CLI, scratch } from './support/paths.ts';
+import { available, CLI, scratch } from './support/paths.ts';
 import { encode, scene } from './support/pictures.ts';
 
 const [cleanPng, noisyPng] = [
@@ -57,12 +57,13 @@ test.skipIf(process.platform === 'win32')(
   'a write that fails halfway leaves nothing behind',
   () => {
     const folder = folderWith({ 'a.png': noisyPng });
-    const { status } = spawnSync(
+    const { signal } = spawnSync(
       'sh',
       ['-c', 'ulimit -f 2; exec "$@"', 'sh', process.execPath, CLI, 'a.png'],
       { cwd: folder },
     );
-    expect(status).not.toBe(0);
+    // Only a write that has passed the limit gets this signal.
+    expect(signal).toBe('SIGXFSZ');
     expect(readdirSync(folder)).toEqual(['a.png']);
   },
 );
@@ -182,7 +183,7 @@ describe.skipIf(process.platform !== 'linux')('on Linux', () => {
     expect(stderr).not.toMatch(/E[A-Z]{4,}/);
   });
 
-  const hasStrace = Boolean(process.env.CI) || spawnSync('strace', ['-V']).status === 0;
+  const hasStrace = available(spawnSync('strace', ['-V']).status === 0);
   test.skipIf(!hasStrace).each(['native', 'wasm'])(
     'a run on %s opens no connection, and writes only its result',
     (backend) => {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { openPicture } from '../src/cli/platform.ts';
+import { openPicture } from '../src/node/files.ts';
 import { applyStrength, FULL } from '../src/denoise/strength.ts';
 import { compare } from '../src/metrics/metrics.ts';
 import { degrain, folderWith } from './support/command.ts';

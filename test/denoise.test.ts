@@ -2,15 +2,15 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { findModel } from '../src/denoise/catalogue.ts';
 import { Denoiser } from '../src/denoise/denoise.ts';
-import type { Runner } from '../src/denoise/runner.ts';
+import type { TileRunner } from '../src/denoise/runner.ts';
 import { applyStrength, FULL } from '../src/denoise/strength.ts';
 import { planTiles } from '../src/denoise/tiles.ts';
 import { copyOf, luma, toFloat, whole } from '../src/image/raster.ts';
 import { compare } from '../src/metrics/metrics.ts';
-import { denoise, lab, withSide } from './support/denoising.ts';
+import { denoise, services, withSide } from './support/denoising.ts';
 import { largestDifference, scene } from './support/pictures.ts';
 
-const IDS = lab.models.map(({ id }) => id);
+const IDS = services.models.map(({ id }) => id);
 
 describe('tiles', () => {
   test('cover an area once, each with its halo and the right phase', () => {
@@ -52,9 +52,9 @@ describe('tiles', () => {
 
   test('add at most 20% to 12 MP, the first look included', () => {
     const size = { width: 4032, height: 3024 };
-    const graph = findModel(lab.models, 'vdn-photo').graphs.denoise;
+    const graph = findModel(services.models, 'vdn-photo').graphs.denoise;
     const tiles = [whole(size), { x: 1760, y: 1256, width: 512, height: 512 }].flatMap((area) =>
-      planTiles(size, area, lab.runner.tileSide(graph), graph),
+      planTiles(size, area, services.runner.tileSide(graph), graph),
     );
     expect(
       tiles.reduce((sum, { window }) => sum + window.width * window.height, 0) / (4032 * 3024),
@@ -135,11 +135,11 @@ test.each([
   [3, 'deamnet.weights'],
 ])('deamnet takes a picture of %i bands through %s', async (bands, weights) => {
   const used = new Set<string>();
-  const watched: Runner = {
-    run: (task) => (used.add(task.model.weights), lab.runner.run(task)),
+  const watched: TileRunner = {
+    run: (task) => (used.add(task.model.weights), services.runner.run(task)),
     tileSide: () => 256,
   };
-  const denoiser = new Denoiser(watched, lab.models, scene(32, 32, { bands, sigma: 20 }));
+  const denoiser = new Denoiser(watched, services.models, scene(32, 32, { bands, sigma: 20 }));
   await denoiser.denoise({ model: 'deamnet', sigma: 20, stages: 2 });
   await denoiser.stages({ model: 'deamnet', sigma: 20 });
   expect([...used]).toEqual([weights]);
@@ -183,7 +183,7 @@ test.each(['deamnet', 'deamnet-photo'])(
 
 test('stopping early gives the picture of that stage', async () => {
   const noisy = scene(96, 64, { sigma: 25 });
-  const stages = await new Denoiser(lab.runner, lab.models, noisy).stages({
+  const stages = await new Denoiser(services.runner, services.models, noisy).stages({
     model: 'deamnet',
     sigma: 25,
   });
@@ -202,7 +202,7 @@ test('stopping early gives the picture of that stage', async () => {
 test.each([10, 25, 50, 75])("S-Net's level and map are within a tenth of σ %i", async (sigma) => {
   const estimator = new Denoiser(
     withSide(256),
-    lab.models,
+    services.models,
     scene(403, 301, { sigma, bits: 32 }),
   ).estimator('vdn');
   expect(Math.abs((await estimator.level()) / sigma - 1)).toBeLessThan(0.1);
@@ -220,7 +220,11 @@ test('work starts where the user looks, reports progress, and stops when cancell
     onProgress: ({ done }) => (progress.push(done), controller.abort()),
   };
   await expect(
-    new Denoiser(lab.runner, lab.models, noisy).denoise({ model: 'vdn-photo' }, watcher, result),
+    new Denoiser(services.runner, services.models, noisy).denoise(
+      { model: 'vdn-photo' },
+      watcher,
+      result,
+    ),
   ).rejects.toThrow(/abort/);
   expect(progress).toHaveLength(1);
   expect(compare(noisy, result, { x: 1000, y: 700, width: 500, height: 500 }).psnr).toBeLessThan(

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { listFolder } from '../src/cli/inputs.ts';
-import { codecs, openPicture, withCodecs } from '../src/cli/platform.ts';
+import { codecs, openPicture, withCodecs } from '../src/node/files.ts';
 import { bigEndian32, concat, utf8, viewOf } from '../src/image/bytes.ts';
 import { outputName, planSave, uniqueNames, type OutputFormat } from '../src/image/formats.ts';
 import { tiffWithMetadata, writeExif } from '../src/image/metadata/exif.ts';
@@ -150,7 +150,7 @@ test('codecs that ran out of memory are replaced', async () => {
   const tooMuch = withCodecs((loaded) =>
     scoped(loaded.vips, () => loaded.vips.Image.black(50_000, 50_000).copyMemory()),
   );
-  await expect(tooMuch).rejects.toThrow(/out of memory/);
+  await expect(tooMuch).rejects.toMatchObject({ code: 'memory' });
   expect((await codecs()).vips === vips).toBe(false);
   const raster = scene(8, 8);
   expect((await decode(await encode(raster))).raster).toEqual(raster);

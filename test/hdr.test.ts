@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { codecs, openPicture } from '../src/cli/platform.ts';
+import { codecs, openPicture } from '../src/node/files.ts';
 import { planSave } from '../src/image/formats.ts';
 import { pngWithChunks } from '../src/image/metadata/png.ts';
 import { toFloat } from '../src/image/raster.ts';

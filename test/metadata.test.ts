@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { codecs, openPicture } from '../src/cli/platform.ts';
+import { codecs, openPicture } from '../src/node/files.ts';
 import { ascii, bigEndian32, concat, utf8 } from '../src/image/bytes.ts';
 import { displayTable } from '../src/image/display.ts';
 import { OUTPUT_FORMATS } from '../src/image/formats.ts';

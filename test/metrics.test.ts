@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { openPicture } from '../src/cli/platform.ts';
+import { openPicture } from '../src/node/files.ts';
 import { toFloat } from '../src/image/raster.ts';
 import { psnrText } from '../src/metrics/format.ts';
 import { compare, ssimMap } from '../src/metrics/metrics.ts';

@@ -3,7 +3,7 @@ import { Denoiser } from '../src/denoise/denoise.ts';
 import { resizePlane, toFloat } from '../src/image/raster.ts';
 import { addNoise } from '../src/noise/noise.ts';
 import { DEFAULT_NOISE, type NoiseSpec } from '../src/noise/spec.ts';
-import { lab } from './support/denoising.ts';
+import { services } from './support/denoising.ts';
 import { casesIn, reader } from './support/evaluation.ts';
 import { hasShared } from './support/paths.ts';
 import { mean } from './support/statistics.ts';
@@ -24,9 +24,12 @@ async function* estimates(noise: Partial<NoiseSpec>) {
     const { noisy, sigma } = await addNoise(
       picture,
       { ...DEFAULT_NOISE, ...noise, seed },
-      lab.compress,
+      services.files.compress,
     );
-    yield { truth: sigma, estimator: new Denoiser(lab.runner, lab.models, noisy).estimator('vdn') };
+    yield {
+      truth: sigma,
+      estimator: new Denoiser(services.runner, services.models, noisy).estimator('vdn'),
+    };
   }
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { codecs } from '../src/cli/platform.ts';
+import { codecs } from '../src/node/files.ts';
 import { floatRaster } from '../src/image/raster.ts';
 import { throughJpeg } from '../src/image/write.ts';
 import { addNoise } from '../src/noise/noise.ts';

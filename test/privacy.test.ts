@@ -1,7 +1,7 @@
 /** What must not survive in a saved file: places, when asked, and previews of the original. */
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { codecs, openPicture } from '../src/cli/platform.ts';
+import { codecs, openPicture } from '../src/node/files.ts';
 import { ascii, concat, utf8 } from '../src/image/bytes.ts';
 import { OUTPUT_FORMATS } from '../src/image/formats.ts';
 import { readExif } from '../src/image/metadata/exif.ts';

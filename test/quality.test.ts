@@ -4,13 +4,13 @@ import { Denoiser } from '../src/denoise/denoise.ts';
 import { evaluate } from '../src/experiment/evaluate.ts';
 import { compare } from '../src/metrics/metrics.ts';
 import { DEFAULT_NOISE, type NoiseSpec } from '../src/noise/spec.ts';
-import { lab } from './support/denoising.ts';
+import { services } from './support/denoising.ts';
 import { casesIn, reader } from './support/evaluation.ts';
 import { hasShared } from './support/paths.ts';
 
 async function psnr(model: string, set: string, noise?: Partial<NoiseSpec>) {
   const trial = { model, noise: noise && { ...DEFAULT_NOISE, ...noise } };
-  return (await evaluate(lab, casesIn(set), reader(set), trial)).psnr;
+  return (await evaluate(services, casesIn(set), reader(set), trial)).psnr;
 }
 
 describe.skipIf(!hasShared)('on the evaluation sets', () => {
@@ -31,8 +31,11 @@ describe.skipIf(!hasShared)('on the evaluation sets', () => {
       const [noisy, clean] = [await read(pair.noisy), await read(pair.clean)];
       const band = { x: 0, y: 149, width: noisy.width, height: 32 };
       const score = async () =>
-        compare(clean, await new Denoiser(lab.runner, lab.models, noisy).denoise({ model }), band)
-          .psnr;
+        compare(
+          clean,
+          await new Denoiser(services.runner, services.models, noisy).denoise({ model }),
+          band,
+        ).psnr;
       const unframed = await score();
       noisy.data.fill([0, 128, 255][i % 3], (band.y + band.height) * noisy.width * 3);
       lost += (unframed - (await score())) / cases.length;

@@ -2,14 +2,15 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { checkpointModel, unpack } from '../src/checkpoints/weights.ts';
+import { CPU, GPU, GPU_FP16, type Target } from '../src/denoise/backend.ts';
 import type { Catalogue, Model, Role } from '../src/denoise/catalogue.ts';
 import { Denoiser } from '../src/denoise/denoise.ts';
-import type { Mode } from '../src/denoise/sessions.ts';
 import { Source } from '../src/denoise/source.ts';
 import { whole } from '../src/image/raster.ts';
 import { compare } from '../src/metrics/metrics.ts';
 import { checkpoint, expectedOutputs, hasPytorch, referenceTile } from './support/checkpoints.ts';
 import { hasVulkan, startDawn, type Dawn } from './support/dawn.ts';
+import { services } from './support/denoising.ts';
 import { MODELS } from './support/paths.ts';
 import { largestDifference, scene } from './support/pictures.ts';
 
@@ -23,6 +24,10 @@ const graphsOf = (networks) =>
       .map((role) => [model.id, role, model]),
   );
 
+const measured = await new Denoiser(services.runner, models, scene(48, 32, { sigma: 20 }))
+  .estimator('vdn-photo')
+  .profile();
+
 describe.skipIf(!hasVulkan)('WebGPU kernels', () => {
   let dawn: Dawn;
   beforeAll(async () => void (dawn = await startDawn(MODELS)));
@@ -35,15 +40,16 @@ describe.skipIf(!hasVulkan)('WebGPU kernels', () => {
       model.graphs[role]!.inputs - model.channels,
     );
     tile.data.fill(0.08, model.channels * 48 * 32);
-    return { model, role, tile, precise: false };
+    const profile = model.graphs[role]!.profiled ? measured : undefined;
+    return { model, role, tile, profile, precise: false };
   }
 
   test.each(graphsOf(models.filter(({ noise }) => noise === 'photo')))(
     '%s %s runs wholly on the GPU, and agrees with the CPU',
     async (_, role, model) => {
       const [gpu, cpu] = [
-        await dawn.sessions.run(task(model, role), 'webgpu'),
-        await dawn.sessions.run(task(model, role), 'cpu'),
+        await dawn.backend.run(task(model, role), GPU),
+        await dawn.backend.run(task(model, role), CPU),
       ];
       expect(largestDifference(gpu, cpu)).toBeLessThan(1e-4);
     },
@@ -53,35 +59,36 @@ describe.skipIf(!hasVulkan)('WebGPU kernels', () => {
     "a %s checkpoint gives the authors' outputs",
     async (name) => {
       const bytes = readFileSync(checkpoint(`${name}.zip.pth`));
-      const { architecture, weights } = await unpack(bytes, architectures, async (file) =>
+      const { architecture } = await unpack(bytes, architectures, async (file) =>
         readFileSync(join(MODELS, file)),
       );
       const model = checkpointModel(architecture, `added ${name}`, name);
-      dawn.added.set(model.id, weights);
-      const run = (role, mode: Mode) =>
-        dawn.sessions.run(
+      dawn.added.set(model.id, bytes);
+      const run = (role, target: Target) =>
+        dawn.backend.run(
           { model, role, tile: referenceTile(model.channels), precise: true },
-          mode,
+          target,
         );
       for (const [role, expected] of Object.entries(expectedOutputs(name))) {
-        expect(largestDifference(await run(role, 'webgpu'), expected)).toBeLessThan(1e-4);
+        expect(largestDifference(await run(role, GPU), expected)).toBeLessThan(1e-4);
       }
       if (name !== 'deamnet-grey') return;
-      expect(
-        largestDifference(await run('inspect', 'webgpu'), await run('inspect', 'cpu')),
-      ).toBeLessThan(1e-4);
+      expect(largestDifference(await run('inspect', GPU), await run('inspect', CPU))).toBeLessThan(
+        1e-4,
+      );
     },
   );
 
   test.each(['vdn-photo', 'deamnet-photo'])(
-    'a tile of %s takes one upload, one readback, and transposes only at its ends',
+    'a tile of %s takes one upload for each input, one readback, and transposes only at its ends',
     async (id) => {
       const model = models.find((candidate) => candidate.id === id)!;
-      await dawn.sessions.run(task(model, 'denoise'), 'webgpu');
+      await dawn.backend.run(task(model, 'denoise'), GPU);
       dawn.log.length = 0;
-      await dawn.sessions.run(task(model, 'denoise'), 'webgpu');
+      await dawn.backend.run(task(model, 'denoise'), GPU);
       expect(dawn.log.filter((entry) => /upload|readback/.test(entry))).toEqual([
         'upload',
+        ...(model.graphs.denoise.profiled ? ['upload'] : []),
         'readback',
       ]);
       const inner = dawn.log.slice(
@@ -96,13 +103,13 @@ describe.skipIf(!hasVulkan)('WebGPU kernels', () => {
   test.each([...models.map(({ id }) => [id, 3] as const), ['deamnet', 1] as const])(
     '%s in fp16 stays within 1 level of fp32, on %i bands',
     async (model, bands) => {
-      const run = (mode: Mode) =>
+      const run = (target: Target) =>
         new Denoiser(
-          { run: (job) => dawn.sessions.run(job, mode), tileSide: () => 256 },
+          { run: (job) => dawn.backend.run(job, target), tileSide: () => 256 },
           models,
           scene(96, 80, { sigma: 25, bands }),
         ).denoise({ model });
-      const [half, full] = [await run('webgpu-f16'), await run('cpu')];
+      const [half, full] = [await run(GPU_FP16), await run(CPU)];
       expect(largestDifference(half.data, full.data)).toBeLessThanOrEqual(1);
       expect(compare(half, full).psnr).toBeLessThan(Infinity);
     },

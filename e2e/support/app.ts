@@ -98,7 +98,7 @@ export async function setBackend(page: Page, name: 'WebGPU' | 'WASM') {
   await expect(page.getByTestId('backend')).toContainText(name);
 }
 
-export const workerOf = (page: Page, name: 'engine' | 'studio' | 'files') =>
+export const workerOf = (page: Page, name: 'network' | 'pictures' | 'files') =>
   page.workers().findLast((worker) => worker.url().includes(`${name}.worker`))!;
 
 /** What is on the screen, once the viewer has caught up. */

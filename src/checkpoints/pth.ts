@@ -1,7 +1,7 @@
 /** Reads PyTorch's two file formats as data. Nothing that a pickle names is ever run. */
 import { unzipSync } from 'fflate';
 import pickle from 'pickleparser';
-import { messageOf, Refusal } from '../errors.ts';
+import { DegrainError } from '../errors.ts';
 import { ascii, viewOf } from '../image/bytes.ts';
 import { damaged, ELEMENTS, isCount, Storage, Tensor } from './tensor.ts';
 
@@ -11,7 +11,10 @@ const LEGACY_MAGIC = [0x8a, 0x0a, 0x6c, 0xfc, 0x9c, 0x46, 0xf9, 0x20, 0x6a, 0xa8
 
 export function checkCheckpointSize(bytes: number): void {
   if (bytes > CHECKPOINT_MEGABYTES * 1e6) {
-    throw new Refusal(`the checkpoint is larger than the limit of ${CHECKPOINT_MEGABYTES} MB.`);
+    throw new DegrainError(
+      'too-large',
+      `the checkpoint is larger than the limit of ${CHECKPOINT_MEGABYTES} MB.`,
+    );
   }
 }
 
@@ -35,7 +38,8 @@ function parserInto(storages: Map<string, Storage>): InstanceType<typeof pickle.
       case 'torch._utils._rebuild_parameter':
         return (tensor) => tensor;
       default:
-        throw new Refusal(
+        throw new DegrainError(
+          'unsupported',
           `the checkpoint asks for ${`${module}.${name}`.slice(0, 80)}, which is not part of a tensor. Save only the model's state_dict().`,
         );
     }
@@ -65,10 +69,11 @@ function readZip(bytes: Uint8Array, storages: Map<string, Storage>): unknown {
     },
   });
   const main = Object.keys(entries).find((name) => /^[^/]*\/data\.pkl$/.test(name));
-  if (!main) throw new Refusal('this is a ZIP file, but not a PyTorch checkpoint.');
+  if (!main)
+    throw new DegrainError('unsupported', 'this is a ZIP file, but not a PyTorch checkpoint.');
   const folder = main.slice(0, -'data.pkl'.length);
   if (ascii(entries[`${folder}byteorder`] ?? new Uint8Array()) === 'big') {
-    throw new Refusal('the checkpoint was saved on a big-endian machine.');
+    throw new DegrainError('unsupported', 'the checkpoint was saved on a big-endian machine.');
   }
   const root = parserInto(storages).parse(entries[main]!);
   for (const [key, storage] of storages)
@@ -117,19 +122,22 @@ function stateDicts(root: unknown): Map<string, Tensor>[] {
 }
 
 export function readCheckpoint(bytes: Uint8Array): Map<string, Tensor>[] {
-  if (bytes.length === 0) throw new Refusal('the file is empty.');
+  if (bytes.length === 0) throw new DegrainError('damaged', 'the file is empty.');
   checkCheckpointSize(bytes.length);
   const head = ascii(bytes, 0, 256);
   if (/^\s*</.test(head))
-    throw new Refusal('this is a web page, not a checkpoint. Download the raw file instead.');
+    throw new DegrainError(
+      'unsupported',
+      'this is a web page, not a checkpoint. Download the raw file instead.',
+    );
   if (head.startsWith('version https://git-lfs'))
-    throw new Refusal('this is a Git LFS pointer, not the checkpoint itself.');
+    throw new DegrainError('unsupported', 'this is a Git LFS pointer, not the checkpoint itself.');
   const isLegacy = LEGACY_MAGIC.every((byte, i) => bytes[i + 2] === byte);
   if (!isLegacy && !head.startsWith('PK\x03\x04'))
-    throw new Refusal('this is not a PyTorch checkpoint.');
+    throw new DegrainError('unsupported', 'this is not a PyTorch checkpoint.');
   try {
     return stateDicts((isLegacy ? readLegacy : readZip)(bytes, new Map()));
   } catch (error) {
-    throw error instanceof Refusal ? error : damaged(messageOf(error).replace(/\.$/, ''));
+    throw error instanceof DegrainError ? error : damaged('its structure makes no sense');
   }
 }

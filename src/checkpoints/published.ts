@@ -1,4 +1,5 @@
 /** The authors' six checkpoints, pinned by commit and by content. */
+import { concat, utf8 } from '../image/bytes.ts';
 
 export interface Published {
   name: string;
@@ -61,3 +62,8 @@ export const PUBLISHED: Published[] = [
     blob: 'a70acb1f3121e3da62ee0f30d70e9654a5267b0a',
   },
 ];
+
+export async function gitBlobId(bytes: Uint8Array): Promise<string> {
+  const digest = await crypto.subtle.digest('SHA-1', concat(utf8(`blob ${bytes.length}\0`), bytes));
+  return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, '0')).join('');
+}

@@ -1,5 +1,5 @@
 /** A tensor in a checkpoint: a strided view of a storage, read only when it is needed. */
-import { Refusal } from '../errors.ts';
+import { DegrainError } from '../errors.ts';
 import { viewOf } from '../image/bytes.ts';
 
 interface Element {
@@ -41,8 +41,8 @@ export const isCount = (value: unknown): value is number =>
 const areCounts = (value: unknown): value is number[] =>
   Array.isArray(value) && value.length <= 8 && value.every(isCount);
 
-export const damaged = (what: string): Refusal =>
-  new Refusal(`the checkpoint is truncated or damaged (${what}).`);
+export const damaged = (what: string): DegrainError =>
+  new DegrainError('damaged', `the checkpoint is truncated or damaged (${what}).`);
 
 /** Private fields throughout, since a pickle can set the public properties of any object. */
 export class Storage {

@@ -1,7 +1,7 @@
-/** Recognises a checkpoint's network, and packs its tensors as that network's graphs expect. */
+/** Finds a model's weights. A checkpoint's tensors are packed as its network's graphs expect. */
 import { DEFAULT_MODEL, type Architecture, type Model } from '../denoise/catalogue.ts';
-import type { ModelFiles } from '../denoise/sessions.ts';
-import { Refusal } from '../errors.ts';
+import { DegrainError } from '../errors.ts';
+import { Random } from '../noise/random.ts';
 import { readCheckpoint } from './pth.ts';
 import { PUBLISHED } from './published.ts';
 import type { Tensor } from './tensor.ts';
@@ -12,7 +12,14 @@ export interface Slot {
   offset: number;
 }
 
-export type ReadFile = ModelFiles['file'];
+/** Reads one of the files beside the catalogue. */
+export type ReadFile = (name: string) => Promise<Uint8Array>;
+
+export interface ModelStore {
+  file: ReadFile;
+  /** The file that a user added, as it came. */
+  checkpoint(id: string): Promise<Uint8Array | undefined>;
+}
 
 export const readJson = async <T>(file: ReadFile, name: string): Promise<T> =>
   JSON.parse(new TextDecoder().decode(await file(name))) as T;
@@ -23,14 +30,14 @@ const misfits = (slots: Slot[], tensors: Map<string, Tensor>): Slot[] =>
 /** Layers in the authors' DeamNet checkpoints that their network never runs. */
 const UNUSED = /^net2\.(conv_dila\d|cat1)\./;
 
-export async function unpack<A extends Pick<Model, 'layout' | 'bytes' | 'family'>>(
+export async function unpack(
   bytes: Uint8Array,
-  architectures: A[],
+  architectures: Architecture[],
   file: ReadFile,
-): Promise<{ architecture: A; weights: Uint8Array }> {
+): Promise<{ architecture: Architecture; weights: Uint8Array }> {
   const dictionaries = readCheckpoint(bytes);
   const layouts = await Promise.all(
-    architectures.map(({ layout }) => readJson<Slot[]>(file, layout!)),
+    architectures.map(({ layout }) => readJson<Slot[]>(file, layout)),
   );
   const [best] = dictionaries
     .flatMap((tensors) =>
@@ -42,11 +49,12 @@ export async function unpack<A extends Pick<Model, 'layout' | 'bytes' | 'family'
       })),
     )
     .toSorted((a, b) => a.wrong.length / a.slots.length - b.wrong.length / b.slots.length);
-  if (!best) throw new Refusal('the checkpoint holds no named tensors.');
+  if (!best) throw new DegrainError('unsupported', 'the checkpoint holds no named tensors.');
   const { tensors, slots, architecture, wrong } = best;
   if (wrong.length > slots.length / 2) {
     const [first] = tensors.keys();
-    throw new Refusal(
+    throw new DegrainError(
+      'unsupported',
       `this checkpoint is of another network, not DeamNet or VDN (its first tensor is ${first!.slice(0, 80)}).`,
     );
   }
@@ -54,16 +62,24 @@ export async function unpack<A extends Pick<Model, 'layout' | 'bytes' | 'family'
   const extra = [...tensors.keys()].find((name) => !names.has(name) && !UNUSED.test(name));
   const resembles = `this checkpoint resembles ${architecture.family === 'vdn' ? 'VDN' : 'DeamNet'}, but is another network`;
   if (wrong[0])
-    throw new Refusal(
+    throw new DegrainError(
+      'unsupported',
       `${resembles}: it has no ${wrong[0].name} of shape ${wrong[0].shape.join(' × ')}.`,
     );
-  if (extra) throw new Refusal(`${resembles}: it has an extra tensor, ${extra.slice(0, 80)}.`);
+  if (extra)
+    throw new DegrainError(
+      'unsupported',
+      `${resembles}: it has an extra tensor, ${extra.slice(0, 80)}.`,
+    );
 
   const weights = new Float32Array(architecture.bytes / 4);
   for (const { name, offset } of slots) {
     const values = tensors.get(name)!.values();
     if (!values.every(Number.isFinite))
-      throw new Refusal(`the checkpoint's ${name} holds values that are not numbers.`);
+      throw new DegrainError(
+        'damaged',
+        `the checkpoint's ${name} holds values that are not numbers.`,
+      );
     weights.set(values, offset / 4);
   }
   return { architecture, weights: new Uint8Array(weights.buffer) };
@@ -75,6 +91,7 @@ export function checkpointModel(architecture: Architecture, id: string, fileName
   return {
     ...architecture,
     id,
+    origin: { kind: 'checkpoint', architecture },
     name: published?.name ?? fileName,
     noise: published?.noise,
     estimator: architecture.graphs.sigma
@@ -83,4 +100,21 @@ export function checkpointModel(architecture: Architecture, id: string, fileName
         ? 'vdn'
         : DEFAULT_MODEL,
   };
+}
+
+/** Small enough that no activation overflows. Weights don't change how long a Conv takes. */
+function randomWeights(bytes: number): Uint8Array {
+  const random = new Random(0);
+  return new Uint8Array(
+    new Float32Array(bytes / 4).map(() => (random.uniform() - 0.5) / 25).buffer,
+  );
+}
+
+export async function weightsOf(model: Model, store: ModelStore): Promise<Uint8Array> {
+  const { origin } = model;
+  if (origin.kind === 'shipped') return store.file(model.weights);
+  if (origin.kind === 'random') return randomWeights(model.bytes);
+  const bytes = await store.checkpoint(model.id);
+  if (!bytes) throw new DegrainError('storage', `${model.name} has been removed.`);
+  return (await unpack(bytes, [origin.architecture], store.file)).weights;
 }

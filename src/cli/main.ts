@@ -3,9 +3,10 @@ import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { APP } from '../node/services.ts';
 import { addDenoising } from './denoise.ts';
 import { addMeasuring } from './measure.ts';
-import { APP, within } from './options.ts';
+import { within } from './options.ts';
 import { serve } from './serve.ts';
 import { fail } from './terminal.ts';
 
@@ -20,7 +21,7 @@ addMeasuring(program);
 program
   .command('serve')
   .description('serve the app on this computer')
-  .option('--port <number>', 'the port on 127.0.0.1', within(0, 65535, true), 4173)
+  .option('--port <number>', 'the port on 127.0.0.1', within('--port', 0, 65535, true), 4173)
   .action(async ({ port }: { port: number }) => {
     const server = await serve(APP, port);
     console.log(`Degrain is at http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
@@ -28,5 +29,3 @@ program
   });
 
 await program.parseAsync().catch(fail);
-// The WASM runtimes' idle threads would keep the process alive.
-process.stdout.write('', () => process.stderr.write('', () => process.exit()));

@@ -1,15 +1,15 @@
 /** `degrain eval` and `degrain compare`. */
 import { join } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
-import { Refusal } from '../errors.ts';
+import { DegrainError } from '../errors.ts';
 import { casesOf, evaluate } from '../experiment/evaluate.ts';
 import { psnrText, ssimText } from '../metrics/format.ts';
 import { compare, type Scores } from '../metrics/metrics.ts';
+import { onFile } from '../node/disk.ts';
+import { openPicture } from '../node/files.ts';
 import { DEFAULT_NOISE, MAX_SIGMA, type NoiseSpec } from '../noise/spec.ts';
 import { listFolder } from './inputs.ts';
 import { choose, within, withModelOptions, type ModelOptions } from './options.ts';
-import { openPicture } from './platform.ts';
-import { onFile } from './system.ts';
 import { printable, status } from './terminal.ts';
 
 interface Options extends ModelOptions {
@@ -22,7 +22,8 @@ interface Options extends ModelOptions {
 
 function parseNoise(text: string): NoiseSpec {
   const [kind, level] = text.split(':');
-  if (kind === 'gaussian' && level) return { ...DEFAULT_NOISE, sigma: within(0, MAX_SIGMA)(level) };
+  if (kind === 'gaussian' && level)
+    return { ...DEFAULT_NOISE, sigma: within('The σ of --noise', 0, MAX_SIGMA)(level) };
   if (text === 'case1' || text === 'case2' || text === 'case3')
     return { ...DEFAULT_NOISE, kind: text };
   throw new InvalidArgumentError('It must be gaussian:N, case1, case2 or case3.');
@@ -40,20 +41,22 @@ const line = ({ psnr, ssim }: Scores): string =>
 async function evaluateFolder(folder: string, options: Options): Promise<void> {
   const cases = await onFile(folder, () => casesOf(listFolder(folder)));
   if (Boolean(cases[0]!.noisy) === Boolean(options.noise)) {
-    throw new Refusal(
+    throw new DegrainError(
+      'settings',
       options.noise
         ? `${folder} has its own noisy/ pictures, so leave --noise out.`
         : `${folder} has no noisy/ and gt/ folders, so give --noise, such as --noise gaussian:25.`,
     );
   }
-  const { lab, settings } = await choose(options);
+  const { services, recipe } = await choose(options);
+  const { settings } = recipe;
   const noise = options.noise && {
     ...options.noise,
     seed: options.seed,
     clip: options.clip ?? false,
   };
   const { rows, ...means } = await evaluate(
-    lab,
+    services,
     cases,
     async (path) => (await openPicture(join(folder, path))).raster,
     { ...settings, noise, grey: options.grey },
@@ -82,7 +85,7 @@ export function addMeasuring(program: Command): void {
     .description('measure a model on clean pictures with added noise, or on noisy/ and gt/')
     .argument('<dir>')
     .option('--noise <kind>', 'gaussian:N, case1, case2 or case3', parseNoise)
-    .option('--seed <number>', "the first picture's seed", within(0, 2 ** 31, true), 0)
+    .option('--seed <number>', "the first picture's seed", within('--seed', 0, 2 ** 31, true), 0)
     .option('--clip', 'round and clip the noisy picture to 8 bits')
     .option('--grey', 'turn clean pictures grey first')
     .option('--json', 'print one JSON object')

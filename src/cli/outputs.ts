@@ -3,7 +3,7 @@ import { existsSync, lstatSync, realpathSync, type Stats } from 'node:fs';
 import { mkdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { Refusal } from '../errors.ts';
+import { DegrainError } from '../errors.ts';
 import {
   formatOfName,
   FORMATS,
@@ -13,7 +13,7 @@ import {
   type OutputFormat,
 } from '../image/formats.ts';
 import { identity, inside, isFolder, type Input } from './inputs.ts';
-import { onFile } from './system.ts';
+import { onFile } from '../node/disk.ts';
 
 /** Where a folder is, or will be once the missing ones on the way have been made. */
 function realFolder(path: string): string {
@@ -47,7 +47,7 @@ function checkReplaceable({ name, existing }: Output): void {
       : existing.isFile()
         ? 'not named as a picture'
         : 'not a regular file';
-  throw new Refusal(`${name} is ${kind}, so Degrain won't replace it.`);
+  throw new DegrainError('storage', `${name} is ${kind}, so Degrain won't replace it.`);
 }
 
 export interface Destination {
@@ -56,32 +56,44 @@ export interface Destination {
   outputFor(input: Input, format: OutputFormat): Promise<Output>;
 }
 
-export interface Wishes {
+export interface OutputOptions {
   output?: string;
-  format?: OutputFormat;
+  format?: OutputFormat | undefined;
   overwrite?: boolean;
   skipExisting?: boolean;
   checkpoint?: string;
 }
 
-export async function destination(inputs: Input[], wishes: Wishes): Promise<Destination> {
-  const { output, format, overwrite, skipExisting, checkpoint } = wishes;
+export async function destination(inputs: Input[], options: OutputOptions): Promise<Destination> {
+  const { output, format, overwrite, skipExisting, checkpoint } = options;
   const sources = [...inputs.map(({ path }) => path), ...(checkpoint ? [checkpoint] : [])];
   const untouchable = new Set(sources.flatMap((path) => identity(path) ?? []));
   const isInput = ({ path }: Output): boolean => untouchable.has(identity(path)!);
 
   if (output !== undefined && !/[/\\]$/.test(output) && !isFolder(realFolder(output))) {
     if (inputs.length > 1)
-      throw new Refusal(`With several inputs, -o must be a folder: write ${output}${sep}`);
+      throw new DegrainError(
+        'settings',
+        `With several inputs, -o must be a folder: write ${output}${sep}`,
+      );
     const file = await locate(output);
     if (isInput(file))
-      throw new Refusal(`${output} is an input, and Degrain never overwrites one.`);
+      throw new DegrainError(
+        'settings',
+        `${output} is an input, and Degrain never overwrites one.`,
+      );
     checkReplaceable(file);
     const named = formatOfName(output);
     if (named && format && named !== format)
-      throw new Refusal(`${output} is not a name for a ${FORMATS[format].label} file.`);
+      throw new DegrainError(
+        'settings',
+        `${output} is not a name for a ${FORMATS[format].label} file.`,
+      );
     if (!named && !format && splitName(output)[1]) {
-      throw new Refusal(`${output}: Degrain writes .jpg, .png, .webp, .avif and .tif files.`);
+      throw new DegrainError(
+        'settings',
+        `${output}: Degrain writes .jpg, .png, .webp, .avif and .tif files.`,
+      );
     }
     return { format: format ?? named, outputFor: async () => file };
   }

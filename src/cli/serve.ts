@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import sirv from 'sirv';
-import { Refusal } from '../errors.ts';
+import { DegrainError } from '../errors.ts';
 import { headersFor } from '../hosting/headers.ts';
 
 /** Serves the files that are in `folder` at the start, and nothing else, on the loopback address. */
@@ -15,9 +15,8 @@ export async function serve(folder: string, port: number): Promise<Server> {
   });
   await once(server.listen(port, '127.0.0.1'), 'listening').catch(
     (error: NodeJS.ErrnoException) => {
-      throw error.code === 'EADDRINUSE'
-        ? new Refusal(`Port ${port} is in use. Choose another with --port.`)
-        : error;
+      const cause = error.code === 'EADDRINUSE' ? 'is in use' : 'is closed to this user';
+      throw new DegrainError('settings', `Port ${port} ${cause}. Choose another with --port.`);
     },
   );
   return server;

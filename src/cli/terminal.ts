@@ -1,5 +1,6 @@
 /** Messages and progress, on standard error. */
-import { messageOf } from '../errors.ts';
+import { debuglog } from 'node:util';
+import { explained } from '../errors.ts';
 
 /** File names can hold control characters, which a terminal would act on. */
 export const printable = (text: string): string => text.replace(/\p{Cc}/gu, '�');
@@ -16,6 +17,8 @@ export function tell(text: string): void {
 }
 
 export function fail(error: unknown): void {
-  tell(`degrain: ${messageOf(error)}`);
+  const { message, cause } = explained(error);
+  tell(`degrain: ${message}`);
+  if (cause) debuglog('degrain')('%O', cause);
   process.exitCode = 1;
 }

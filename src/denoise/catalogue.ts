@@ -1,5 +1,5 @@
 /** The shape of `models/catalogue.json`, which the export writes, and choices among its models. */
-import { Refusal } from '../errors.ts';
+import { DegrainError } from '../errors.ts';
 
 export interface Graph {
   file: string;
@@ -38,6 +38,10 @@ export interface Architecture extends Network {
   layout: string;
 }
 
+/** Where a model's weights come from. A benchmark's paper-size contenders have random ones. */
+export type Origin =
+  { kind: 'shipped' } | { kind: 'checkpoint'; architecture: Architecture } | { kind: 'random' };
+
 export interface Model extends Network {
   name: string;
   /** What it was trained for. Unknown for a user's own checkpoint. */
@@ -46,10 +50,7 @@ export interface Model extends Network {
   estimator: string;
   /** The same network with weights of its own, which takes this one's place on grey pictures. */
   grey?: Model;
-  /** Set where the weights come from a checkpoint that the user added. */
-  layout?: string;
-  /** Set on a benchmark's contender, whose weights are random. */
-  madeUp?: boolean;
+  origin: Origin;
 }
 
 export interface Catalogue {
@@ -60,10 +61,9 @@ export interface Catalogue {
 }
 
 export const DEFAULT_MODEL = 'vdn-photo';
-/** The default when σ or a stage count is given, which the usual default can't take. */
-export const ADJUSTABLE_MODEL = 'deamnet-photo';
 export const STAGES = 4;
 
+export const isShipped = (model: Model): boolean => model.origin.kind === 'shipped';
 export const takesSigma = (model: Network): boolean => model.graphs.denoise.inputs > model.channels;
 /** Whether anything that the user says of the noise reaches the network. */
 export const takesLevel = (model: Network): boolean =>
@@ -76,7 +76,8 @@ export const roleFor = (model: Network, stages = STAGES): Role =>
 export function findModel(models: Model[], id: string): Model {
   const model = models.find((candidate) => candidate.id === id);
   if (model) return model;
-  throw new Refusal(
+  throw new DegrainError(
+    'settings',
     `There is no model "${id}". Choose from ${models.map((m) => m.id).join(', ')}.`,
   );
 }

@@ -1,4 +1,4 @@
-/** The main job: a picture through a model, at any size. */
+/** A picture through a model, at any size. */
 import {
   colourBands,
   copyOf,
@@ -7,11 +7,19 @@ import {
   type Raster,
   type Rect,
 } from '../image/raster.ts';
-import { findModel, roleFor, STAGES, takesSigma, type Model, type Role } from './catalogue.ts';
+import {
+  findModel,
+  isShipped,
+  roleFor,
+  STAGES,
+  takesSigma,
+  type Model,
+  type Role,
+} from './catalogue.ts';
 import { Estimator } from './estimate.ts';
 import { keepFlat } from './flat.ts';
 import { atLevel, checkPatch, LEVEL } from './profile.ts';
-import type { Runner, Tile } from './runner.ts';
+import type { TileRunner, Tile } from './runner.ts';
 import { forEachTile, type Watcher } from './schedule.ts';
 import { RGB, Source } from './source.ts';
 
@@ -82,7 +90,7 @@ export class Denoiser {
   readonly #estimators = new Map<string, Estimator>();
 
   constructor(
-    private readonly runner: Runner,
+    private readonly runner: TileRunner,
     private readonly models: Model[],
     private readonly raster: Raster,
   ) {}
@@ -136,46 +144,40 @@ export class Denoiser {
     const measured = model.graphs[role]!.profiled && (await estimator.profile());
     const profile = measured ? atLevel(measured, factorOf(settings)) : undefined;
 
-    await forEachTile(
-      this.runner,
-      model.graphs[role]!,
-      source.raster,
-      watcher,
-      async (placement) => {
-        const { window } = placement;
-        const size = window.width * window.height;
-        const tiles: Tile[] = [];
-        const outputs: Float32Array[] = [];
-        for (const channels of this.#passes(model)) {
-          const tile = source.cut(window, channels, levels ? 1 : 0);
-          if (levels) tile.data.set(await levels(window), channels.length * size);
-          tiles.push(tile);
-          outputs.push(
-            await this.runner.run({ model, role, tile, profile, precise: source.precise }, signal),
-          );
+    await forEachTile(this.runner, model, role, source.raster, watcher, async (placement) => {
+      const { window } = placement;
+      const size = window.width * window.height;
+      const tiles: Tile[] = [];
+      const outputs: Float32Array[] = [];
+      for (const channels of this.#passes(model)) {
+        const tile = source.cut(window, channels, levels ? 1 : 0);
+        if (levels) tile.data.set(await levels(window), channels.length * size);
+        tiles.push(tile);
+        outputs.push(
+          await this.runner.run({ model, role, tile, profile, precise: source.precise }, signal),
+        );
+      }
+      signal?.throwIfAborted();
+      const planes = (first: number, count: number): Float32Array[] =>
+        outputs.flatMap((output) =>
+          Array.from({ length: count }, (_, i) =>
+            output.subarray((first + i) * size, (first + i + 1) * size),
+          ),
+        );
+      pictures.forEach((picture, index) => {
+        const first = index * (model.channels + 1);
+        const colours = planes(first, model.channels);
+        // A user's checkpoint gives exactly what its authors' network would.
+        if (isShipped(model)) keepFlat(tiles[0]!, colours);
+        const grey = source.grey ? mean(colours) : undefined;
+        for (let band = 0; band < colourBands(picture); band++) {
+          source.paste(grey ?? colours[band]!, placement, picture, band);
         }
-        signal?.throwIfAborted();
-        const planes = (first: number, count: number): Float32Array[] =>
-          outputs.flatMap((output) =>
-            Array.from({ length: count }, (_, i) =>
-              output.subarray((first + i) * size, (first + i + 1) * size),
-            ),
-          );
-        pictures.forEach((picture, index) => {
-          const first = index * (model.channels + 1);
-          const colours = planes(first, model.channels);
-          // A user's checkpoint gives exactly what its authors' network would.
-          if (!model.layout) keepFlat(tiles[0]!, colours);
-          const grey = source.grey ? mean(colours) : undefined;
-          for (let band = 0; band < colourBands(picture); band++) {
-            source.paste(grey ?? colours[band]!, placement, picture, band);
-          }
-          const gate = gates?.[index];
-          if (gate)
-            new Source(gate).paste(mean(planes(first + model.channels, 1)), placement, gate, 0);
-        });
-      },
-    );
+        const gate = gates?.[index];
+        if (gate)
+          new Source(gate).paste(mean(planes(first + model.channels, 1)), placement, gate, 0);
+      });
+    });
   }
 
   /** `result` must start as a copy of the picture. It is written tile by tile. */

@@ -3,7 +3,7 @@ import { floatRaster, resizePlane, whole, type FloatRaster, type Rect } from '..
 import type { Model } from './catalogue.ts';
 import { isFlat } from './flat.ts';
 import { measureProfile } from './profile.ts';
-import type { Runner, Tile } from './runner.ts';
+import type { TileRunner, Tile } from './runner.ts';
 import { forEachTile } from './schedule.ts';
 import { RGB, type Source } from './source.ts';
 
@@ -26,7 +26,7 @@ function once<T>(measure: () => Promise<T>): () => Promise<T> {
 export class Estimator {
   /** With a `patch`, the noise is measured there alone. */
   constructor(
-    private readonly runner: Runner,
+    private readonly runner: TileRunner,
     private readonly model: Model,
     private readonly source: Source,
     private readonly patch?: Rect,
@@ -51,7 +51,8 @@ export class Estimator {
   /** The mean σ, from 0 to 255, over evenly spaced squares, without frames and other flat areas. */
   readonly level = once(async () => {
     const { source, patch = whole(source.raster) } = this;
-    const { columns, rows, ...mosaic } = source.mosaic(patch, SQUARES, SQUARE);
+    const { multiple } = this.model.graphs.sigma!;
+    const { columns, rows, ...mosaic } = source.mosaic(patch, SQUARES, SQUARE, multiple);
     const map = await this.#run(mosaic);
     const stride = columns.length / map.width;
     const counted = map.data.filter((_, i) => {
@@ -72,17 +73,24 @@ export class Estimator {
     const graph = this.model.graphs.sigma!;
     const cells = (pixels: number): number => Math.ceil(pixels / MAP_CELL);
     const map = floatRaster({ width: cells(raster.width), height: cells(raster.height) }, 1);
-    await forEachTile(this.runner, graph, raster, { signal }, async ({ window, core }) => {
-      const tile = await this.#run(this.source.cut(window, RGB), signal);
-      const within = (cell: number, start: number): number =>
-        Math.floor(((cell + 0.5) * MAP_CELL - start) / graph.stride);
-      for (let y = cells(core.y); y < cells(core.y + core.height); y++) {
-        for (let x = cells(core.x); x < cells(core.x + core.width); x++) {
-          map.data[y * map.width + x] =
-            tile.data[within(y, window.y) * tile.width + within(x, window.x)]!;
+    await forEachTile(
+      this.runner,
+      this.model,
+      'sigma',
+      raster,
+      { signal },
+      async ({ window, core }) => {
+        const tile = await this.#run(this.source.cut(window, RGB), signal);
+        const within = (cell: number, start: number): number =>
+          Math.floor(((cell + 0.5) * MAP_CELL - start) / graph.stride);
+        for (let y = cells(core.y); y < cells(core.y + core.height); y++) {
+          for (let x = cells(core.x); x < cells(core.x + core.width); x++) {
+            map.data[y * map.width + x] =
+              tile.data[within(y, window.y) * tile.width + within(x, window.x)]!;
+          }
         }
-      }
-    });
+      },
+    );
     return map;
   }
 }

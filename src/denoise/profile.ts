@@ -1,8 +1,8 @@
 /** The whole picture's noise, measured once, so that every tile is told the same. */
-import { Refusal } from '../errors.ts';
+import { DegrainError } from '../errors.ts';
 import { sizeText, whole, type Rect, type Size } from '../image/raster.ts';
 import type { Model } from './catalogue.ts';
-import type { Runner } from './runner.ts';
+import type { TileRunner } from './runner.ts';
 import type { Source } from './source.ts';
 
 /** The noise level as a percentage of what was measured. */
@@ -15,14 +15,20 @@ const CELLS = 32;
 export function checkPatch(patch: Rect, picture: Size): void {
   const { x, y, width, height } = patch;
   if (Math.min(width, height) < LEAST_PATCH)
-    throw new Refusal(`the noise patch must be at least ${LEAST_PATCH} pixels a side.`);
+    throw new DegrainError(
+      'settings',
+      `the noise patch must be at least ${LEAST_PATCH} pixels a side.`,
+    );
   if (Math.min(x, y) < 0 || x + width > picture.width || y + height > picture.height)
-    throw new Refusal(`the noise patch lies outside the picture, which is ${sizeText(picture)}.`);
+    throw new DegrainError(
+      'settings',
+      `the noise patch lies outside the picture, which is ${sizeText(picture)}.`,
+    );
 }
 
 /** The second input of a graph that is `profiled`, at the level Auto. */
 export async function measureProfile(
-  runner: Runner,
+  runner: TileRunner,
   model: Model,
   source: Source,
   patch?: Rect,

@@ -1,6 +1,6 @@
 /** The seam between the picture pipeline and whatever runs the graphs. */
 import type { Size } from '../image/raster.ts';
-import type { Graph, Model, Role } from './catalogue.ts';
+import type { Model, Role } from './catalogue.ts';
 
 /** Planar float samples in 0..1. */
 export interface Tile extends Size {
@@ -17,10 +17,10 @@ export interface Task {
   precise: boolean;
 }
 
-export interface Runner {
+export interface TileRunner {
   /** Returns the output's planes. Throws TileTooLarge after it has lowered `tileSide`. */
   run(task: Task, signal?: AbortSignal): Promise<Float32Array>;
-  tileSide(graph: Graph): number;
+  tileSide(model: Model, role: Role): number;
 }
 
 export class TileTooLarge extends Error {}

@@ -1,7 +1,7 @@
 /** Takes a picture through a graph tile by tile, nearest to the viewer's attention first. */
 import { around, whole, type Point, type Rect, type Size } from '../image/raster.ts';
-import type { Graph } from './catalogue.ts';
-import { TileTooLarge, type Runner } from './runner.ts';
+import type { Model, Role } from './catalogue.ts';
+import { TileTooLarge, type TileRunner } from './runner.ts';
 import { planTiles, type Extent, type Placement } from './tiles.ts';
 
 export interface Progress {
@@ -30,13 +30,15 @@ const distance = (rect: Rect, { x, y }: Point): number =>
   );
 
 export async function forEachTile(
-  runner: Runner,
-  graph: Graph,
+  runner: TileRunner,
+  model: Model,
+  role: Role,
   picture: Extent,
   { signal, onProgress, focus }: Watcher,
   work: (placement: Placement) => Promise<void>,
 ): Promise<void> {
-  const plan = (rect: Rect): Placement[] => planTiles(picture, rect, runner.tileSide(graph), graph);
+  const plan = (rect: Rect): Placement[] =>
+    planTiles(picture, rect, runner.tileSide(model, role), model.graphs[role]!);
   const cost = (tiles: Placement[]): number =>
     tiles.reduce((sum, { window }) => sum + area(window), 0);
   const start = performance.now();

@@ -104,10 +104,16 @@ export class Source {
     );
   }
 
-  /** A sample of a fixed size that stands for an area: `count` × `count` squares from all over it. */
-  mosaic(area: Rect, count: number, side: number): Mosaic {
-    const columns = spread(area.x, area.width, count, side);
-    const rows = spread(area.y, area.height, count, side);
+  /**
+   * A sample that stands for an area: `count` × `count` squares from all over it. A network mistakes
+   * their joins for detail, so with its `multiple`, a side that fits in the sample is taken whole.
+   */
+  mosaic(area: Rect, count: number, side: number, multiple?: number): Mosaic {
+    const along = (start: number, extent: number): Int32Array =>
+      multiple && extent <= count * side
+        ? spread(start, extent, 1, Math.ceil(extent / multiple) * multiple)
+        : spread(start, extent, count, side);
+    const [columns, rows] = [along(area.x, area.width), along(area.y, area.height)];
     return { ...this.#sample(columns, rows, RGB), columns, rows };
   }
 

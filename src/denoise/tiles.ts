@@ -12,6 +12,13 @@ export interface Placement {
 export type Extent = Pick<Raster, 'width' | 'height' | 'wraps'>;
 type Needs = Pick<Graph, 'halo' | 'multiple'>;
 
+/** Tiles come in few sizes, because the runtime keeps GPU buffers for each. */
+export const SIDE_STEP = 128;
+
+/** The smallest tile that is worth running: it has a core, whatever the halo. */
+export const leastSide = ({ halo }: Needs): number =>
+  Math.max(2, Math.ceil((2 * halo + 64) / SIDE_STEP)) * SIDE_STEP;
+
 interface Span {
   windowStart: number;
   window: number;
@@ -27,11 +34,12 @@ function spans(
   side: number,
   needs: Needs,
 ): Span[] {
-  const { halo, multiple } = needs;
+  const { multiple } = needs;
   const up = (value: number): number => Math.ceil(value / multiple) * multiple;
+  const halo = up(needs.halo);
   const first = Math.max(bounds[0], Math.floor(start / multiple) * multiple - halo);
   const total = Math.min(up(bounds[1]), up(start + extent) + halo) - first;
-  const count = Math.max(1, Math.ceil((total - 2 * halo) / (side - 2 * halo)));
+  const count = Math.max(1, Math.ceil((total - 2 * halo) / Math.max(side - 2 * halo, multiple)));
   const window = count === 1 ? total : up((total - 2 * halo) / count) + 2 * halo;
   const step = window - 2 * halo;
   const boundary = (i: number): number =>

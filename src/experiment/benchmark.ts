@@ -7,13 +7,13 @@ import {
   type Model,
 } from '../denoise/catalogue.ts';
 import { Denoiser } from '../denoise/denoise.ts';
+import type { Services } from '../denoise/file.ts';
 import { Source } from '../denoise/source.ts';
 import type { FloatRaster } from '../image/raster.ts';
 import { compare } from '../metrics/metrics.ts';
 import { addNoise } from '../noise/noise.ts';
-import { Random } from '../noise/random.ts';
 import { DEFAULT_NOISE } from '../noise/spec.ts';
-import { clipped, type Lab } from './evaluate.ts';
+import { clipped } from './evaluate.ts';
 
 export interface Timing {
   name: string;
@@ -32,14 +32,6 @@ export function median(values: number[]): number {
   return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
 }
 
-/** Small enough that no activation overflows. Weights don't change how long a Conv takes. */
-export function madeUpWeights({ bytes }: Model): Uint8Array {
-  const random = new Random(0);
-  return new Uint8Array(
-    new Float32Array(bytes / 4).map(() => (random.uniform() - 0.5) / 25).buffer,
-  );
-}
-
 /** Runs once, and returns the pixels that it did. */
 type Contender = Omit<Timing, 'secondsPerMegapixel'> & { run(): Promise<number> };
 
@@ -48,7 +40,7 @@ type Contender = Omit<Timing, 'secondsPerMegapixel'> & { run(): Promise<number> 
  * one bare tile, which favours them.
  */
 export async function benchmark(
-  lab: Lab,
+  services: Services,
   catalogue: Catalogue,
   sample: FloatRaster,
   rounds: number,
@@ -59,17 +51,21 @@ export async function benchmark(
   const planes = new Source(sample).cut(size, [0, 1, 2]).data;
   const data = planes.map((_, i) => planes[(i % 3) * 1e6 + Math.floor(i / 3)]!);
   const clean = { ...size, bands: 3, white: 1, data };
-  const { noisy } = await addNoise(clean, { ...DEFAULT_NOISE, clip: true }, lab.compress);
+  const { noisy } = await addNoise(
+    clean,
+    { ...DEFAULT_NOISE, clip: true },
+    services.files.compress,
+  );
   const results = new Map<Contender, FloatRaster>();
 
   const ours = (model: string, against: Contender): Contender => ({
-    name: findModel(lab.models, model).name,
+    name: findModel(services.models, model).name,
     against: against.name,
     async run() {
       const settings = { model, sigma: DEFAULT_NOISE.sigma };
       results.set(
         this,
-        (await new Denoiser(lab.runner, lab.models, noisy).denoise(settings, {
+        (await new Denoiser(services.runner, services.models, noisy).denoise(settings, {
           signal,
         })) as FloatRaster,
       );
@@ -82,10 +78,15 @@ export async function benchmark(
     side: number,
     published: string,
   ): Contender => {
-    const model = { ...architecture, name, estimator: DEFAULT_MODEL, madeUp: true };
+    const model: Model = {
+      ...architecture,
+      name,
+      estimator: DEFAULT_MODEL,
+      origin: { kind: 'random' },
+    };
     const tile = new Source(noisy).cut({ x: 0, y: 0, width: side, height: side }, [0, 1, 2]);
     const run = async (): Promise<number> => {
-      await lab.runner.run({ model, role: 'denoise', tile, precise: true }, signal);
+      await services.runner.run({ model, role: 'denoise', tile, precise: true }, signal);
       return side * side;
     };
     return { name, published, run };

@@ -1,21 +1,14 @@
 /** Measures a model on a set of pictures by the papers' protocol. The page and the CLI share it. */
 import { findModel, type Model } from '../denoise/catalogue.ts';
 import { Denoiser, type Settings } from '../denoise/denoise.ts';
+import type { Services } from '../denoise/file.ts';
 import { LEVEL } from '../denoise/profile.ts';
-import type { Runner } from '../denoise/runner.ts';
-import { naming, Refusal } from '../errors.ts';
+import { DegrainError, naming } from '../errors.ts';
 import { looksLikePicture, splitName } from '../image/formats.ts';
 import { clamp, toFloat, toGrey, type Raster } from '../image/raster.ts';
 import { compare, type Scores } from '../metrics/metrics.ts';
-import { addNoise, type Compress, type Noisy } from '../noise/noise.ts';
+import { addNoise, type Noisy } from '../noise/noise.ts';
 import { isGaussian, type NoiseSpec } from '../noise/spec.ts';
-
-/** What an experiment needs from the platform. */
-export interface Lab {
-  runner: Runner;
-  models: Model[];
-  compress: Compress;
-}
 
 export interface Trial extends Omit<Settings, 'sigma'> {
   noise?: NoiseSpec | undefined;
@@ -57,10 +50,11 @@ export function casesOf(paths: string[]): Case[] {
     pictures.filter((path) => path.toLowerCase().startsWith(`${folder}/`));
   const [noisy, references] = [inside('noisy'), inside('gt')];
   if (noisy.length === 0 && references.length === 0) {
-    if (pictures.length === 0) throw new Refusal('The folder holds no pictures.');
+    if (pictures.length === 0) throw new DegrainError('settings', 'The folder holds no pictures.');
     return pictures.map((path) => ({ name: path, clean: path }));
   }
-  if (noisy.length === 0) throw new Refusal('The folder has gt/, but no pictures in noisy/.');
+  if (noisy.length === 0)
+    throw new DegrainError('settings', 'The folder has gt/, but no pictures in noisy/.');
   return noisy.map((path) => {
     const name = path.slice('noisy/'.length);
     const sameName = references.filter((other) => other.slice('gt/'.length) === name);
@@ -69,20 +63,23 @@ export function casesOf(paths: string[]): Case[] {
     );
     const [clean, another] = sameName.length > 0 ? sameName : sameStem;
     if (!clean || another)
-      throw new Refusal(`${path} needs exactly one picture of the same name in gt/.`);
+      throw new DegrainError(
+        'settings',
+        `${path} needs exactly one picture of the same name in gt/.`,
+      );
     return { name, clean, noisy: path };
   });
 }
 
 export async function evaluate(
-  lab: Lab,
+  services: Services,
   cases: Case[],
   read: (path: string) => Promise<Raster>,
   trial: Trial,
   onRow?: (row: Row) => void,
   signal?: AbortSignal,
 ): Promise<Evaluation> {
-  const model = findModel(lab.models, trial.model);
+  const model = findModel(services.models, trial.model);
   const rows: Row[] = [];
   for (const [index, { name, ...paths }] of cases.entries()) {
     let clean = await read(paths.clean);
@@ -91,21 +88,22 @@ export async function evaluate(
     if (paths.noisy) noisy = await read(paths.noisy);
     else {
       if (!trial.noise)
-        throw new Refusal(
+        throw new DegrainError(
+          'settings',
           'These pictures have no noisy/ and gt/ folders, so say what noise to add.',
         );
       const float = (clean = trial.grey ? toGrey(toFloat(clean)) : toFloat(clean));
       const made = await addNoise(
         float,
         { ...trial.noise, seed: trial.noise.seed + index },
-        lab.compress,
+        services.files.compress,
       );
       noisy = made.noisy;
       const adjusted = trial.patch || (trial.level ?? LEVEL.auto) !== LEVEL.auto;
       if (!adjusted) sigma ??= trueLevel(model, trial.noise, made);
     }
     const before = await naming(name, () => compare(clean, noisy));
-    const result = await new Denoiser(lab.runner, lab.models, noisy).denoise(
+    const result = await new Denoiser(services.runner, services.models, noisy).denoise(
       { ...trial, sigma },
       { signal },
     );

@@ -1,6 +1,6 @@
 /** Everything that decides what the playground computes, and which models suit it. */
 import { PUBLISHED } from '../checkpoints/published.ts';
-import type { Model } from '../denoise/catalogue.ts';
+import { isShipped, type Model } from '../denoise/catalogue.ts';
 import { isGaussian, type NoiseSpec } from '../noise/spec.ts';
 
 export type Family = Model['family'];
@@ -58,6 +58,6 @@ export function caveat(model: Model, spec: NoiseSpec): string | undefined {
     return isGaussian(spec) ? undefined : outside('noise that depends on brightness');
   }
   if (spec.jpeg && spec.jpeg < 65) return outside('JPEGs of quality below 65');
-  if (model.layout) return outside('synthetic noise');
+  if (!isShipped(model)) return outside('synthetic noise');
   return spec.clip || spec.jpeg ? undefined : outside('unclipped noise');
 }

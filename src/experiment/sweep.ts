@@ -1,8 +1,9 @@
 /** PSNR as the noise level, or the level that DeamNet is told, runs over its range. */
 import { takesSigma, type Model } from '../denoise/catalogue.ts';
+import type { Services } from '../denoise/file.ts';
 import type { FloatRaster } from '../image/raster.ts';
 import { DEFAULT_NOISE } from '../noise/spec.ts';
-import { evaluate, type Lab, type Row, type Trial } from './evaluate.ts';
+import { evaluate, type Row, type Trial } from './evaluate.ts';
 import { noiseOf, type Experiment } from './experiment.ts';
 
 export const SWEEP_SIDE = 192;
@@ -17,7 +18,7 @@ export interface Sweep {
 }
 
 export async function sweep(
-  lab: Lab,
+  services: Services,
   clean: FloatRaster,
   experiment: Experiment,
   models: Model[],
@@ -29,7 +30,14 @@ export async function sweep(
     const noise = { ...noiseOf(experiment), kind: DEFAULT_NOISE.kind, sigma: level };
     const trial = { model: model.id, stages: experiment.stages, noise, ...more };
     return (
-      await evaluate(lab, [{ name: '', clean: '' }], async () => clean, trial, undefined, signal)
+      await evaluate(
+        services,
+        [{ name: '', clean: '' }],
+        async () => clean,
+        trial,
+        undefined,
+        signal,
+      )
     ).rows[0]!;
   };
   for (const [index, level] of SWEEP_LEVELS.entries()) {

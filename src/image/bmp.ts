@@ -1,5 +1,5 @@
 /** BMP, which libvips can't read. npm's decoders round bit fields down and pass truncated files. */
-import { Refusal } from '../errors.ts';
+import { DegrainError } from '../errors.ts';
 import { viewOf } from './bytes.ts';
 import { checkPictureSize } from './formats.ts';
 import { isGrey, type Raster } from './raster.ts';
@@ -112,7 +112,8 @@ export function decodeBmp(bytes: Uint8Array): Raster {
   if (width <= 0 || height === 0) throw new Error('it has no pixels');
   checkPictureSize({ width, height }, 4);
   if (!DEPTHS[compression]?.includes(depth)) {
-    throw new Refusal(
+    throw new DegrainError(
+      'unsupported',
       `Degrain can't read a BMP of ${depth} bits with compression ${compression}. Save it as PNG.`,
     );
   }

@@ -1,5 +1,5 @@
 /** A file's pixels, upright and in grey or RGB, with the metadata blocks that libvips finds. */
-import { messageOf, Refusal } from '../errors.ts';
+import { DegrainError, explained, rawText } from '../errors.ts';
 import { decodeBmp } from './bmp.ts';
 import { checkPictureSize, type InputFormat } from './formats.ts';
 import { checkHeader, tiffHasAlpha } from './header.ts';
@@ -8,7 +8,7 @@ import { withGainSegments, type GainMap } from './metadata/gain-map.ts';
 import { withoutStrayBytes } from './metadata/jpeg.ts';
 import type { Raster, Samples } from './raster.ts';
 import { samplesOf, sourceOf } from './streams.ts';
-import { isMemoryFault, scoped, type Codecs, type VipsImage, type VipsModule } from './vips.ts';
+import { scoped, type Codecs, type VipsImage, type VipsModule } from './vips.ts';
 
 interface Header {
   bands: number;
@@ -60,14 +60,17 @@ function toGreyOrRgb(image: VipsImage, notices: string[]): VipsImage {
     const options = { embedded: true, input_profile: 'cmyk', black_point_compensation: true };
     return image.iccTransform('srgb', { ...options, depth });
   }
-  if (image.interpretation.startsWith('lab')) {
+  if (image.interpretation.startsWith('services')) {
     notices.push('Converted from Lab to sRGB.');
     const converted = image.colourspace(image.format === 'short' ? 'rgb16' : 'srgb').copy();
     converted.remove('icc-profile-data');
     return converted;
   }
   if (!(image.format in BITS)) {
-    throw new Refusal('its samples are signed or 32-bit integers. Save it as 16-bit or as float.');
+    throw new DegrainError(
+      'unsupported',
+      'its samples are signed or 32-bit integers. Save it as 16-bit or as float.',
+    );
   }
   return image;
 }
@@ -95,7 +98,7 @@ function whiteOf(data: Samples): number {
   for (let i = 0; i < data.length; i++) {
     const value = data[i]!;
     if (!Number.isFinite(value))
-      throw new Refusal('some of its samples are infinite or not numbers.');
+      throw new DegrainError('damaged', 'some of its samples are infinite or not numbers.');
     if (value > largest) largest = value;
     if (value > 4) bright++;
   }
@@ -141,7 +144,7 @@ function decodeJpeg(vips: VipsModule, file: Uint8Array): Decoded {
   try {
     return decodeWithVips(vips, bytes, 'jpeg', 'warning');
   } catch (error) {
-    if (!HARMLESS.test(messageOf(error))) throw error;
+    if (!HARMLESS.test(rawText(error))) throw error;
     const decoded = decodeWithVips(vips, bytes, 'jpeg', 'error');
     decoded.notices.push('The file strays from the JPEG standard. Check that it looks whole.');
     return decoded;
@@ -165,7 +168,7 @@ export function uprightGainMap(
     });
     return { ...map, jpeg: withGainSegments(pixels, map.jpeg) };
   } catch (error) {
-    if (isMemoryFault(error)) throw error;
+    if (explained(error).code === 'memory') throw error;
     return undefined;
   }
 }

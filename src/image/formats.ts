@@ -1,5 +1,5 @@
 /** File formats, their limits, and what saving in one would cost. Needs no codec. */
-import { Refusal } from '../errors.ts';
+import { DegrainError } from '../errors.ts';
 import type { Facts } from './picture.ts';
 import { clamp, hasAlpha, sizeText, type Size } from './raster.ts';
 
@@ -58,19 +58,24 @@ export interface SavePlan {
 
 export function checkFileSize(bytes: number): void {
   if (bytes > LIMITS.fileMegabytes * 1e6) {
-    throw new Refusal(`the file is larger than the limit of ${LIMITS.fileMegabytes} MB.`);
+    throw new DegrainError(
+      'too-large',
+      `the file is larger than the limit of ${LIMITS.fileMegabytes} MB.`,
+    );
   }
 }
 
 export function checkPictureSize(size: Size, bytesPerPixel: number): void {
   const megapixels = (size.width * size.height) / 1e6;
   if (megapixels > LIMITS.megapixels) {
-    throw new Refusal(
+    throw new DegrainError(
+      'too-large',
       `the picture is ${sizeText(size)} (${Math.round(megapixels)} MP), above the limit of ${LIMITS.megapixels} MP.`,
     );
   }
   if (megapixels * bytesPerPixel > LIMITS.pixelMegabytes) {
-    throw new Refusal(
+    throw new DegrainError(
+      'too-large',
       `the picture's pixels take ${Math.round(megapixels * bytesPerPixel)} MB, above the limit of ${LIMITS.pixelMegabytes} MB.`,
     );
   }

@@ -1,5 +1,5 @@
 /** What must be known from a file's header before libvips sees it. */
-import { Refusal } from '../errors.ts';
+import { DegrainError } from '../errors.ts';
 import { ascii, viewOf } from './bytes.ts';
 import { checkPictureSize, type InputFormat } from './formats.ts';
 import { numbersOf, readDirectory, TAG } from './metadata/ifd.ts';
@@ -22,7 +22,8 @@ export function checkHeader(bytes: Uint8Array, format: InputFormat): void {
   if (format !== 'tiff') return;
   const [bits = 8] = numbersOf(readDirectory(bytes).fields.get(TAG.bitsPerSample));
   if (!TIFF_DEPTHS.includes(bits)) {
-    throw new Refusal(
+    throw new DegrainError(
+      'unsupported',
       `Degrain can't read a TIFF with ${bits}-bit samples. Save it with 8 or 16 bits, or as 32-bit float.`,
     );
   }

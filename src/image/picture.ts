@@ -1,3 +1,4 @@
+import type { DisplayTable } from './display.ts';
 import type { InputFormat, Part } from './formats.ts';
 import type { Raster } from './raster.ts';
 import type { Exif } from './metadata/exif.ts';
@@ -48,4 +49,6 @@ export interface Picture {
   raster: Raster;
   metadata: Metadata;
   facts: Facts;
+  /** How its profile looks on the screen, where there is one. */
+  table?: DisplayTable | undefined;
 }

@@ -1,4 +1,4 @@
-import { messageOf, Refusal } from '../errors.ts';
+import { explained } from '../errors.ts';
 import { FURTHER_FRAMES, GAIN_MAP, readContainer } from './container.ts';
 import { decode, uprightGainMap } from './decode.ts';
 import { isLinear } from './display.ts';
@@ -11,7 +11,7 @@ import { isFullPanorama, plainXmp } from './metadata/xmp.ts';
 import type { Metadata, Picture } from './picture.ts';
 import { colourBands } from './raster.ts';
 import { sniff } from './sniff.ts';
-import { isMemoryFault, type Codecs } from './vips.ts';
+import type { Codecs } from './vips.ts';
 
 async function read(codecs: Codecs, bytes: Uint8Array, format: InputFormat): Promise<Picture> {
   const { raster, channels, orientation, blocks, bits, pages, resolution, notices } = await decode(
@@ -63,17 +63,11 @@ async function read(codecs: Codecs, bytes: Uint8Array, format: InputFormat): Pro
   return { raster, metadata, facts };
 }
 
-function explain(error: unknown, format: InputFormat): Refusal {
-  if (error instanceof Refusal) return error;
-  if (isMemoryFault(error)) return new Refusal('there is not enough memory to open it.');
-  const lines = messageOf(error).trim().split('\n');
-  const detail = (lines[1] ?? lines[0]!).replace(/^\w+: /, '');
-  const kind = format.toUpperCase();
-  return new Refusal(`the ${kind} data is truncated, corrupt or of an unknown kind (${detail}).`);
-}
-
 /** Reads a picture, or refuses with a message that names the cause. */
 export async function readPicture(codecs: Codecs, bytes: Uint8Array): Promise<Picture> {
   const format = sniff(bytes);
-  return read(codecs, bytes, format).catch((error) => Promise.reject(explain(error, format)));
+  const damaged = `the ${format.toUpperCase()} data is truncated, corrupt or of an unknown kind.`;
+  return read(codecs, bytes, format).catch((error) =>
+    Promise.reject(explained(error, 'damaged', damaged)),
+  );
 }

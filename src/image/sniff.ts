@@ -1,5 +1,5 @@
 /** Tells a file's format from its content. */
-import { Refusal } from '../errors.ts';
+import { DegrainError } from '../errors.ts';
 import { ascii, viewOf } from './bytes.ts';
 import type { InputFormat } from './formats.ts';
 import { numbersOf, readDirectory, TAG } from './metadata/ifd.ts';
@@ -28,10 +28,11 @@ function isRawTiff(bytes: Uint8Array): boolean {
 }
 
 export function sniff(bytes: Uint8Array): InputFormat {
-  if (bytes.length === 0) throw new Refusal('the file is empty.');
+  if (bytes.length === 0) throw new DegrainError('damaged', 'the file is empty.');
   const head = ascii(bytes, 0, 64);
   if (RAW_SIGNATURES.test(head) || (/^(II\*\0|MM\0\*)/.test(head) && isRawTiff(bytes))) {
-    throw new Refusal(
+    throw new DegrainError(
+      'unsupported',
       'this is a camera RAW file. Export it from your RAW developer as a 16-bit TIFF, and open that.',
     );
   }
@@ -45,7 +46,8 @@ export function sniff(bytes: Uint8Array): InputFormat {
     if (/avi[fs]/.test(brands)) return 'avif';
     if (/hei[cxms]|hev[cx]|mif1/.test(brands)) return 'heic';
   }
-  throw new Refusal(
+  throw new DegrainError(
+    'unsupported',
     'this is not a picture that Degrain can read. It reads JPEG, PNG, WebP, AVIF, TIFF, BMP and HEIC.',
   );
 }

@@ -1,6 +1,5 @@
 /** The bridge to libvips. Its images live in WASM memory, and are freed when a scope ends. */
 import type Vips from 'wasm-vips';
-import { messageOf } from '../errors.ts';
 import { colourBands, type Raster } from './raster.ts';
 
 export type VipsModule = Awaited<ReturnType<typeof Vips>>;
@@ -30,12 +29,6 @@ export async function startVips(
   vips.Cache.max(0);
   return vips;
 }
-
-/** After one of these, the codecs can't be trusted with another file. A thread's abort is "unwind". */
-export const isMemoryFault = (error: unknown): boolean =>
-  /out of memory|enough memory|insufficient memory|alloc|^unwind$|^Aborted|unreachable|out of bounds/im.test(
-    messageOf(error),
-  );
 
 /** Runs a synchronous task, then frees every image that it made. */
 export function scoped<T>(vips: VipsModule, task: () => T): T {

@@ -1,5 +1,5 @@
 /** Encodes a picture with libvips, then puts its metadata into the file byte for byte. */
-import { Refusal } from '../errors.ts';
+import { DegrainError, explained } from '../errors.ts';
 import { ascii, bigEndian16, concat, utf8, viewOf, type Bytes } from './bytes.ts';
 import {
   FORMATS,
@@ -19,7 +19,7 @@ import { pngWithChunks } from './metadata/png.ts';
 import type { Metadata, Picture } from './picture.ts';
 import { colourBands, hasAlpha, sizeText, toIntegers, type Raster } from './raster.ts';
 import { written } from './streams.ts';
-import { isMemoryFault, scoped, toImage, type VipsImage, type VipsModule } from './vips.ts';
+import { scoped, toImage, type VipsImage, type VipsModule } from './vips.ts';
 
 const FILLER = 'degrain:exif;';
 const TIFF_ALPHA = 2;
@@ -184,7 +184,8 @@ export function writePicture(vips: VipsModule, picture: Picture, options: SaveOp
   const plan = planSave(facts, options);
   const { label, side } = FORMATS[plan.format];
   if (Math.max(raster.width, raster.height) > side) {
-    throw new Refusal(
+    throw new DegrainError(
+      'too-large',
       `${label} allows ${side} pixels a side, and the picture is ${sizeText(raster)}. Save it as PNG or TIFF.`,
     );
   }
@@ -192,9 +193,7 @@ export function writePicture(vips: VipsModule, picture: Picture, options: SaveOp
   try {
     return scoped(vips, () => encode(vips, { ...picture, metadata }, plan)) as Bytes;
   } catch (error) {
-    throw isMemoryFault(error)
-      ? new Refusal(`there is not enough memory to save it as ${label}.`)
-      : error;
+    throw explained(error, 'unsupported', `it could not be saved as ${label}. Try another format.`);
   }
 }
 

@@ -1,5 +1,5 @@
 /** PSNR and SSIM as scikit-image computes them, over the colour channels. */
-import { Refusal } from '../errors.ts';
+import { DegrainError } from '../errors.ts';
 import {
   colourBands,
   floatRaster,
@@ -20,7 +20,8 @@ export interface Scores {
 
 export function checkSameSize(reference: Raster, test: Raster): void {
   if (reference.width !== test.width || reference.height !== test.height) {
-    throw new Refusal(
+    throw new DegrainError(
+      'settings',
       `the reference is ${sizeText(reference)} and the picture is ${sizeText(test)}. They must be the same size.`,
     );
   }

@@ -1,17 +1,18 @@
 /** A queue of files, done one at a time. Only each one's encoded result is kept. */
 import { downloadZip } from 'client-zip';
-import { proxy } from 'comlink';
 import { create } from 'zustand';
+import type { Recipe } from '../denoise/recipe.ts';
 import type { Progress } from '../denoise/schedule.ts';
-import { isAbort, messageOf } from '../errors.ts';
+import { isAbort, naming } from '../errors.ts';
 import { outputName, planSave, uniqueNames } from '../image/formats.ts';
 import type { Facts } from '../image/picture.ts';
-import type { BatchNews, Recipe } from '../worker/batch.ts';
-import { report } from './messages.ts';
+import type { BatchNews } from '../worker/batch.ts';
+import { Latest } from './latest.ts';
+import { textOf } from './messages.ts';
 import { currentRecipe } from './recipe.ts';
 import { go } from './route.ts';
 import { saveAs } from './save.ts';
-import { studio } from './studio.ts';
+import { follow } from './worker.ts';
 
 /** A file, with its path from the folder that was dropped. */
 export interface Entry {
@@ -41,6 +42,7 @@ const { getState: get, setState: set } = useBatch;
 
 export const isPending = ({ state }: Item): boolean => state === 'waiting' || state === 'working';
 
+const conversions = new Latest();
 let lastId = 0;
 let running = false;
 
@@ -59,14 +61,17 @@ async function drain(): Promise<void> {
     const stillWorking = (item: Item): boolean => item.id === id && item.state === 'working';
     update((item) => item.id === id, { state: 'working', progress: undefined });
     try {
-      const onNews = proxy((news: BatchNews) => update(stillWorking, news));
-      const result = await studio((api) => api.batch.convert(file, path, get().recipe, onNews));
+      const signal = conversions.next();
+      const onNews = (news: BatchNews): void => update(stillWorking, news);
+      const result = await naming(path, () =>
+        follow(signal, onNews, (api, tell) => api.convert(file, get().recipe, tell, signal)),
+      );
       update(stillWorking, { state: 'done', result });
       set({ saved: false });
     } catch (error) {
       update(
         stillWorking,
-        isAbort(error) ? { state: 'waiting' } : { state: 'failed', error: messageOf(error) },
+        isAbort(error) ? { state: 'waiting' } : { state: 'failed', error: textOf(error) },
       );
     }
   }
@@ -74,8 +79,7 @@ async function drain(): Promise<void> {
 }
 
 function interrupt(which: (item: Item) => boolean, change: Partial<Item>): void {
-  if (get().items.some((item) => item.state === 'working' && which(item)))
-    studio((api) => api.batch.cancel()).catch(report);
+  if (get().items.some((item) => item.state === 'working' && which(item))) conversions.next();
   update(which, change);
   void drain();
 }

@@ -1,4 +1,5 @@
 /** Where dropped, pasted, picked and shared files go. */
+import { fromEvent, type FileWithPath } from 'file-selector';
 import { looksLikePicture } from '../image/formats.ts';
 import { addToBatch, type Entry } from './batch.ts';
 import { dismissErrors, report, tell } from './messages.ts';
@@ -10,33 +11,11 @@ import { useRoute } from './route.ts';
 export const entriesOf = (files: Iterable<File>): Entry[] =>
   Array.from(files, (file) => ({ file, path: file.webkitRelativePath || file.name }));
 
-async function walk(entry: FileSystemEntry): Promise<Entry[]> {
-  if (entry.isFile) {
-    const file = await new Promise<File>((...settle) =>
-      (entry as FileSystemFileEntry).file(...settle),
-    );
-    return [{ file, path: entry.fullPath.slice(1) }];
-  }
-  const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const found: Entry[] = [];
-  // A folder is read about a hundred entries at a time.
-  for (;;) {
-    const children = await new Promise<FileSystemEntry[]>((...settle) =>
-      reader.readEntries(...settle),
-    );
-    if (children.length === 0) return found;
-    found.push(...(await Promise.all(children.map(walk))).flat());
-  }
-}
-
-export async function droppedEntries({ items, files }: DataTransfer): Promise<Entry[]> {
-  const entries = Array.from(items, (item) => item.webkitGetAsEntry()).filter(
-    (entry) => entry !== null,
-  );
-  return entries.some((entry) => entry.isDirectory)
-    ? (await Promise.all(entries.map(walk))).flat()
-    : entriesOf(files);
-}
+export const droppedEntries = async (drop: DragEvent): Promise<Entry[]> =>
+  ((await fromEvent(drop)) as FileWithPath[]).map((file) => ({
+    file,
+    path: file.path!.replace(/^\.?\//, ''),
+  }));
 
 /** By its name, or by the first bytes of a ZIP or a pickle: VDN's files have no extension. */
 async function isCheckpoint({ file }: Entry): Promise<boolean> {

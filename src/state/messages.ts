@@ -1,6 +1,6 @@
 /** Things to tell the user that belong to no one screen. */
 import { create } from 'zustand';
-import { isAbort, messageOf } from '../errors.ts';
+import { explained, isAbort } from '../errors.ts';
 
 export interface Message {
   kind: 'error' | 'notice';
@@ -26,7 +26,14 @@ export function tell(text: string, kind: Message['kind'] = 'notice'): void {
   useMessages.setState(({ messages }) => ({ messages: [...messages.slice(-2), { kind, text }] }));
 }
 
+/** What to show. The console gets what a library said, for a bug report. */
+export function textOf(error: unknown): string {
+  const { message, cause } = explained(error);
+  if (cause) console.warn(cause);
+  return message;
+}
+
 /** Work that was cancelled or superseded is no failure. */
 export function report(error: unknown): void {
-  if (!isAbort(error)) tell(messageOf(error), 'error');
+  if (!isAbort(error)) tell(textOf(error), 'error');
 }

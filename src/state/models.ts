@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import type { Published } from '../checkpoints/published.ts';
 import { naming } from '../errors.ts';
 import { useRoute } from './route.ts';
-import { loadModels, studio } from './studio.ts';
+import { loadModels, callWorker } from './worker.ts';
 
 /** By git blob id: the bytes received so far, and how to stop. */
 export const useDownloads = create<
@@ -11,16 +11,18 @@ export const useDownloads = create<
 >(() => ({}));
 
 export async function addModel(file: File): Promise<void> {
-  await studio((api) => api.addCheckpoint(file));
-  await studio(loadModels);
+  await callWorker((api) => api.addCheckpoint(file));
+  await callWorker(loadModels);
   useRoute.setState({ dialog: 'models' });
   void navigator.storage.persist();
 }
 
 export async function removeModel(id: string): Promise<void> {
-  await studio((api) => api.removeCheckpoint(id));
-  await studio(loadModels);
+  await callWorker((api) => api.removeCheckpoint(id));
+  await callWorker(loadModels);
 }
+
+export const speedOf = (id: string): Promise<number> => callWorker((api) => api.macPerSecond(id));
 
 export async function getPublished(published: Published): Promise<void> {
   const stop = new AbortController();
@@ -28,7 +30,7 @@ export async function getPublished(published: Published): Promise<void> {
     useDownloads.setState({ [published.blob]: { received, stop } });
   onProgress(0);
   try {
-    const { download } = await import('../checkpoints/download.ts');
+    const { download } = await import('./download.ts');
     const bytes = await naming(published.name, () => download(published, onProgress, stop.signal));
     await addModel(new File([bytes], published.name));
   } finally {

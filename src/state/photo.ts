@@ -1,22 +1,21 @@
 /** The photo screen's state. Any change to what the network is given starts it again. */
-import { proxy } from 'comlink';
 import { create } from 'zustand';
-import { findModel, takesLevel } from '../denoise/catalogue.ts';
+import { findModel, isShipped, takesLevel } from '../denoise/catalogue.ts';
 import type { Settings } from '../denoise/denoise.ts';
-import { Latest } from '../denoise/queue.ts';
 import type { Progress } from '../denoise/schedule.ts';
 import { naming } from '../errors.ts';
 import { outputName, planSave } from '../image/formats.ts';
 import type { Facts } from '../image/picture.ts';
 import type { Point, Rect } from '../image/raster.ts';
 import type { Scale } from '../view/scales.ts';
-import type { PhotoDesk } from '../worker/photo.ts';
+import type { PhotoScores } from '../worker/photo.ts';
+import { Latest, settle } from './latest.ts';
 import { report } from './messages.ts';
 import { usePreferences } from './preferences.ts';
 import { currentRecipe, useRecipe } from './recipe.ts';
 import { go } from './route.ts';
 import { saveAs } from './save.ts';
-import { studio, useStudio } from './studio.ts';
+import { callWorker, follow, useWorker } from './worker.ts';
 
 export type Job =
   | { state: 'working'; progress?: Progress }
@@ -46,7 +45,7 @@ interface State {
   showMap: boolean;
   mapScale?: Scale | undefined;
   reference?: File | undefined;
-  scores?: ReturnType<PhotoDesk['scores']>;
+  scores?: PhotoScores | undefined;
   saving: boolean;
   saved: boolean;
 }
@@ -62,8 +61,6 @@ export const usePhoto = create<State>(() => ({
 const { getState: get, setState: set } = usePhoto;
 
 const LONG_SECONDS = 30;
-/** A slider settles before heavy work starts. */
-const SETTLE_MS = 150;
 const [openings, jobs, scorings, mappings] = [
   new Latest(),
   new Latest(),
@@ -72,11 +69,6 @@ const [openings, jobs, scorings, mappings] = [
 ];
 
 const currentSettings = (): Settings => ({ ...currentRecipe().settings, patch: get().patch });
-
-const settle = async (signal: AbortSignal): Promise<void> => {
-  await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
-  signal.throwIfAborted();
-};
 
 /** Drawing shares a thread with stitching, so a fast GPU's tiles are shown several at a time. */
 const REDRAW_MS = 700;
@@ -95,7 +87,8 @@ async function score(): Promise<void> {
   if (!reference && !photo?.isSample) return;
   set({ scores: scores && { noisy: scores.noisy } });
   await settle(signal);
-  const fresh = await studio((api) => api.photo.scores(currentRecipe().amounts));
+  const amounts = get().job.state === 'done' ? currentRecipe().amounts : undefined;
+  const fresh = await callWorker((api) => api.photo.scores(amounts));
   if (!signal.aborted) set({ scores: fresh });
 }
 
@@ -103,14 +96,13 @@ async function mapNoise(): Promise<void> {
   const signal = mappings.next();
   set({ mapScale: undefined });
   if (!get().showMap) return;
-  const mapScale = await studio((api) => api.photo.mapNoise(currentSettings()));
+  const mapScale = await callWorker((api) => api.photo.mapNoise(currentSettings(), signal));
   if (!signal.aborted) set({ mapScale });
 }
 
 /** Stops what is running, and takes its result off the screen. */
 function restart(job: Job): AbortSignal {
   const signal = jobs.next();
-  studio((api) => api.photo.cancel()).catch(report);
   setJob(job);
   set({ saved: false });
   score().catch(report);
@@ -124,28 +116,21 @@ export function cancel(): void {
 export async function denoise({ wait = false, confirmed = false } = {}): Promise<void> {
   const signal = restart({ state: 'working' });
   const settings = currentSettings();
-  const whileCurrent =
-    <T>(use: (value: T) => void) =>
-    (value: T): void =>
-      signal.aborted ? undefined : use(value);
   try {
     if (wait) await settle(signal);
-    studio((api) => api.photo.level(settings)).then(
-      whileCurrent((level) => set({ level })),
+    callWorker((api) => api.photo.level(settings)).then(
+      (level) => signal.aborted || set({ level }),
       report,
     );
-    if (!confirmed && useStudio.getState().models.find(({ id }) => id === settings.model)?.layout) {
-      const seconds = await studio((api) => api.photo.expectedSeconds(settings));
+    if (!confirmed && !isShipped(findModel(useWorker.getState().models, settings.model))) {
+      const seconds = await callWorker((api) => api.photo.expectedSeconds(settings));
       signal.throwIfAborted();
       if (seconds > LONG_SECONDS) return setJob({ state: 'waiting', seconds });
     }
-    let finished = false;
-    // Progress comes by another channel than the answer, and may arrive after it.
-    const onProgress = whileCurrent<Progress>(
-      (progress) => finished || setJob({ state: 'working', progress }),
-    );
-    const seconds = await studio((api) => api.photo.denoise(settings, proxy(onProgress))).finally(
-      () => (finished = true),
+    const seconds = await follow(
+      signal,
+      (progress: Progress) => setJob({ state: 'working', progress }),
+      (api, tell) => api.photo.denoise(settings, tell, signal),
     );
     signal.throwIfAborted();
     setJob({ state: 'done', seconds });
@@ -162,7 +147,9 @@ export async function openPhoto(file: File, isSample = false, isRestoring = fals
   const signal = openings.next();
   set({ opening: { file, isSample } });
   try {
-    const facts = await studio((api) => api.photo.open(file, isSample));
+    const facts = await naming(file.name, () =>
+      callWorker((api) => api.photo.open(file, isSample, signal)),
+    );
     const photo = { id: (get().photo?.id ?? 0) + 1, file, facts, isSample };
     const patch = isRestoring ? get().patch : undefined;
     set({
@@ -184,7 +171,7 @@ export async function openPhoto(file: File, isSample = false, isRestoring = fals
 }
 
 export function lookAt(point: Point): void {
-  studio((api) => api.photo.lookAt(point)).catch(report);
+  callWorker((api) => api.photo.lookAt(point)).catch(report);
 }
 
 export function setPatch(patch: Rect | undefined): void {
@@ -202,7 +189,7 @@ export function showMap(shown: boolean): void {
 
 export async function setReference(file: File): Promise<void> {
   const { photo } = get();
-  await studio((api) => api.photo.setReference(file));
+  await naming(file.name, () => callWorker((api) => api.photo.setReference(file)));
   if (get().photo !== photo) return;
   set({ reference: file, scores: undefined });
   await score();
@@ -210,12 +197,12 @@ export async function setReference(file: File): Promise<void> {
 
 export async function download(): Promise<void> {
   const { file, facts } = get().photo!;
-  const { amounts, options } = currentRecipe();
+  const recipe = currentRecipe();
   const { revision } = get();
   set({ saving: true });
   try {
-    const blob = await naming(file.name, () => studio((api) => api.photo.save(amounts, options)));
-    saveAs(blob, outputName(file.name, planSave(facts, options).format));
+    const blob = await naming(file.name, () => callWorker((api) => api.photo.save(recipe)));
+    saveAs(blob, outputName(file.name, planSave(facts, recipe.options).format));
     set({ saved: revision === get().revision });
   } finally {
     set({ saving: false });
@@ -225,7 +212,7 @@ export async function download(): Promise<void> {
 useRecipe.subscribe((now, before) => {
   if (!get().photo) return;
   const { patch } = get();
-  if (now.sigma !== undefined || !takesLevel(findModel(useStudio.getState().models, now.model)))
+  if (now.sigma !== undefined || !takesLevel(findModel(useWorker.getState().models, now.model)))
     set({ patch: undefined, picking: false });
   if (now.model !== before.model || patch !== get().patch) mapNoise().catch(report);
   if ((['model', 'level', 'sigma', 'stages'] as const).some((key) => now[key] !== before[key]))
@@ -240,7 +227,7 @@ usePreferences.subscribe(({ backend }, before) => {
   if (backend !== before.backend && get().photo) void denoise();
 });
 
-useStudio.subscribe(({ generation }, before) => {
+useWorker.subscribe(({ generation }, before) => {
   const { opening, photo = opening, reference } = get();
   if (generation === before.generation || !photo) return;
   setJob({ state: 'working' });

@@ -1,13 +1,16 @@
 /** The playground's settings, kept in the URL, and the picture or folder that it works on. */
 import { create } from 'zustand';
-import { Latest } from '../denoise/queue.ts';
+import { naming } from '../errors.ts';
 import type { Size } from '../image/raster.ts';
+import type { PaneId } from '../worker/playground.ts';
 import type { Entry } from './batch.ts';
-import { fromQuery, toQuery, type Setup } from './link.ts';
+import { Latest } from './latest.ts';
 import { report } from './messages.ts';
 import { useRoute } from './route.ts';
 import { sampleFile, type Sample } from './samples.ts';
-import { studio, useStudio } from './studio.ts';
+import { saveAs } from './save.ts';
+import { fromQuery, toQuery, type Setup } from './setup.ts';
+import { callWorker, useWorker } from './worker.ts';
 
 export interface Subject extends Size {
   id: number;
@@ -16,19 +19,25 @@ export interface Subject extends Size {
   own?: File | undefined;
 }
 
+export interface Folder {
+  id: number;
+  files: Map<string, File>;
+}
+
 const PREFIX = '#/playground?';
 const inUrl = (): Setup =>
   fromQuery(location.hash.startsWith(PREFIX) ? location.hash.slice(PREFIX.length) : '');
 
 export const usePlayground = create<{
   setup: Setup;
-  subject?: Subject;
-  folder?: { id: number; files: Map<string, File> };
+  subject?: Subject | undefined;
+  folder?: Folder;
 }>(() => ({ setup: inUrl() }));
 const { getState: get, setState: set } = usePlayground;
 
 const openings = new Latest();
 let lastOpening: Promise<void> | undefined;
+let lastId = 0;
 let timer: ReturnType<typeof setTimeout>;
 
 /** Not at once: browsers limit how often the URL may change, and a slider would pass the limit. */
@@ -49,8 +58,10 @@ async function load(own?: File): Promise<void> {
   const signal = openings.next();
   const file = own ?? (await sampleFile(get().setup.sample));
   signal.throwIfAborted();
-  const size = await studio((api) => api.playground.open(file));
-  set({ subject: { ...size, own, id: (get().subject?.id ?? 0) + 1 } });
+  const size = await naming(file.name, () =>
+    callWorker((api) => api.playground.open(file, signal)),
+  );
+  set({ subject: { ...size, own, id: ++lastId } });
 }
 
 export function openSubject(own?: File): Promise<void> {
@@ -69,6 +80,10 @@ export function chooseSample(sample: Sample): void {
   openSubject().catch(report);
 }
 
+export async function savePane(id: PaneId): Promise<void> {
+  saveAs(await callWorker((api) => api.playground.save(id)), `${id}.png`);
+}
+
 export function openFolder(entries: Entry[]): void {
   // Paths start below the dropped folder, as they do for `degrain eval`.
   const [top] = entries[0]!.path.split('/');
@@ -77,7 +92,7 @@ export function openFolder(entries: Entry[]): void {
   const files = new Map(
     entries.map(({ path, file }) => [strip ? path.slice(top!.length + 1) : path, file]),
   );
-  set({ folder: { files, id: (get().folder?.id ?? 0) + 1 } });
+  set({ folder: { files, id: ++lastId } });
   change({ view: 'folder' });
 }
 
@@ -88,7 +103,9 @@ addEventListener('hashchange', () => {
   if (subject && setup.sample !== before.sample) openSubject().catch(report);
 });
 
-useStudio.subscribe(({ generation }, before) => {
+useWorker.subscribe(({ generation }, before) => {
   const { subject } = get();
-  if (generation !== before.generation && subject) openSubject(subject.own).catch(report);
+  if (generation === before.generation || !subject) return;
+  set({ subject: undefined });
+  openSubject(subject.own).catch(report);
 });

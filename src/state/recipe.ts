@@ -2,11 +2,11 @@
 import { create } from 'zustand';
 import { DEFAULT_MODEL, findModel, STAGES, takesLevel, takesSigma } from '../denoise/catalogue.ts';
 import { LEVEL } from '../denoise/profile.ts';
+import type { Recipe } from '../denoise/recipe.ts';
 import { FULL, type Amounts } from '../denoise/strength.ts';
 import type { OutputFormat } from '../image/formats.ts';
-import type { Recipe } from '../worker/batch.ts';
 import { usePreferences, type Preferences } from './preferences.ts';
-import { useStudio } from './studio.ts';
+import { useWorker } from './worker.ts';
 
 export interface Choices {
   model: string;
@@ -44,7 +44,7 @@ export const currentRecipe = (): Recipe =>
 
 /** Drops what the model can't be told. */
 export function chooseModel(id: string): void {
-  const model = findModel(useStudio.getState().models, id);
+  const model = findModel(useWorker.getState().models, id);
   useRecipe.setState({
     model: id,
     ...(!takesSigma(model) && { sigma: undefined }),
@@ -56,7 +56,7 @@ export const chooseLevel = (level: number): void => useRecipe.setState({ level, 
 export const chooseSigma = (sigma: number): void =>
   useRecipe.setState({ level: LEVEL.auto, sigma });
 
-useStudio.subscribe(({ models }) => {
+useWorker.subscribe(({ models }) => {
   const removed = models.length > 0 && !models.some(({ id }) => id === useRecipe.getState().model);
   if (removed) chooseModel(DEFAULT_MODEL);
 });

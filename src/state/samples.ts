@@ -1,4 +1,4 @@
-import { Refusal } from '../errors.ts';
+import { DegrainError } from '../errors.ts';
 
 export const SAMPLES = {
   coffee: { title: 'Coffee', credit: 'Rachel Michetti' },
@@ -11,6 +11,7 @@ export const SAMPLE_IDS = Object.keys(SAMPLES) as Sample[];
 
 export async function sampleFile(sample: Sample): Promise<File> {
   const response = await fetch(`samples/${sample}.png`).catch(() => undefined);
-  if (!response?.ok) throw new Refusal('The sample could not be loaded. Check the connection.');
+  if (!response?.ok)
+    throw new DegrainError('download', 'The sample could not be loaded. Check the connection.');
   return new File([await response.blob()], `${sample}.png`);
 }

@@ -4,7 +4,7 @@ import { entriesOf, receive } from '../state/intake.ts';
 import { report } from '../state/messages.ts';
 import { ensureIsolation, finishUpdate, startOffline, takeSharedFiles } from '../state/offline.ts';
 import { usePreferences } from '../state/preferences.ts';
-import { warmUp } from '../state/studio.ts';
+import { warmUp } from '../state/worker.ts';
 import { hasUnsavedWork } from '../state/unsaved.ts';
 import './base.css';
 import { App } from './shell/App.tsx';

@@ -1,11 +1,28 @@
-/** The app's own files, fetched from a worker. Workers are built into `assets/`. */
-import { Refusal } from '../errors.ts';
+/** A worker's bytes: the user's files, and the app's own. Workers are built into `assets/`. */
+import { DegrainError, explained } from '../errors.ts';
+import type { Bytes } from '../image/bytes.ts';
 
-export async function fetchBytes(url: string | URL): Promise<Uint8Array<ArrayBuffer>> {
-  const response = await fetch(url).catch(() => undefined);
-  if (!response?.ok)
-    throw new Refusal('Part of the app could not be loaded. Check the connection.');
-  return new Uint8Array(await response.arrayBuffer());
+export const notLoaded = (cause: unknown): DegrainError =>
+  new DegrainError('download', 'Part of the app could not be loaded. Check the connection.', {
+    cause,
+  });
+
+export async function fetchBytes(url: string | URL): Promise<Bytes> {
+  try {
+    const response = await fetch(url);
+    if (!response.ok) throw new Error(`HTTP ${response.status}`);
+    return new Uint8Array(await response.arrayBuffer());
+  } catch (error) {
+    throw notLoaded(error);
+  }
+}
+
+export async function bytesOf(file: Blob): Promise<Bytes> {
+  try {
+    return new Uint8Array(await file.arrayBuffer());
+  } catch (error) {
+    throw explained(error, 'storage', 'it could not be read. It may have been moved or changed.');
+  }
 }
 
 export const modelFile = (name: string): Promise<Uint8Array> =>

@@ -4,40 +4,34 @@ import heifUrl from 'libheif-js/libheif-wasm/libheif.wasm?url';
 import avifUrl from 'wasm-vips/vips-heif.wasm?url';
 import vipsUrl from 'wasm-vips/vips.wasm?url';
 import scriptUrl from '../../node_modules/wasm-vips/lib/vips-es6.js?url';
-import { messageOf } from '../errors.ts';
-import { displayTable, type DisplaySpace, type DisplayTable } from '../image/display.ts';
+import { displayTable, type DisplaySpace } from '../image/display.ts';
 import { checkFileSize, type SaveOptions } from '../image/formats.ts';
 import type { Picture } from '../image/picture.ts';
 import { colourBands, type Raster } from '../image/raster.ts';
 import { readPicture } from '../image/read.ts';
 import { startVips, type Codecs } from '../image/vips.ts';
 import { throughJpeg, writePicture } from '../image/write.ts';
-import { fetchBytes } from './assets.ts';
-import { serve } from './link.ts';
-
-export interface Opened extends Picture {
-  table: DisplayTable | undefined;
-}
+import { bytesOf, fetchBytes, notLoaded } from './assets.ts';
+import { serve } from './connection.ts';
 
 // Unbundled, because libvips starts its threads from its own script.
-const codecs: Promise<Codecs> = import(/* @vite-ignore */ scriptUrl).then(
-  async ({ default: start }) => ({
+const codecs: Promise<Codecs> = import(/* @vite-ignore */ scriptUrl)
+  .then(async ({ default: start }) => ({
     vips: await startVips(start, {
       mainScriptUrlOrBlob: scriptUrl,
       locateFile: (name) => (name.includes('heif') ? avifUrl : vipsUrl),
     }),
     heifBinary: () => fetchBytes(heifUrl),
-  }),
-);
-codecs.catch((error) =>
-  reportError(new Error(`the picture codecs could not be loaded: ${messageOf(error)}`)),
-);
+  }))
+  .catch((cause: unknown) => Promise.reject(notLoaded(cause)));
+// Whoever needs them learns of it.
+codecs.catch(() => {});
 
 const api = {
-  async read(file: File, space: DisplaySpace): Promise<Opened> {
+  async read(file: Blob, space: DisplaySpace): Promise<Picture> {
     checkFileSize(file.size);
-    const bytes = await file.arrayBuffer();
-    const picture = await readPicture(await codecs, new Uint8Array(bytes));
+    const bytes = await bytesOf(file);
+    const picture = await readPicture(await codecs, bytes);
     const { raster, metadata, facts } = picture;
     let table;
     try {

@@ -1,14 +1,13 @@
 /** The playground's pictures. Each is computed when a pane asks for it, and kept until its inputs change. */
+import { isShipped } from '../denoise/catalogue.ts';
 import { Denoiser, type Settings } from '../denoise/denoise.ts';
 import { MAP_CELL } from '../denoise/estimate.ts';
-import { Latest } from '../denoise/queue.ts';
 import { clipped, trueLevel } from '../experiment/evaluate.ts';
 import { modelFor, noiseOf, type Experiment, type Family } from '../experiment/experiment.ts';
 import { errorMap, gateMap, rangeOf, removedMap, similarityMap } from '../experiment/maps.ts';
 import { sweep, SWEEP_SIDE, type Sweep } from '../experiment/sweep.ts';
 import {
   around,
-  copyOf,
   toFloat,
   toGrey,
   toIntegers,
@@ -18,14 +17,14 @@ import {
   type Rect,
   type Size,
 } from '../image/raster.ts';
+import type { Picture } from '../image/picture.ts';
 import { barePicture } from '../image/write.ts';
 import { compare, type Scores } from '../metrics/metrics.ts';
 import { addNoise, type Noisy } from '../noise/noise.ts';
 import { render, type Layer } from '../view/render.ts';
 import { sigmaScale, type Scale } from '../view/scales.ts';
-import type { Opened } from './files.worker.ts';
 import { Kept } from './kept.ts';
-import type { Workshop } from './workshop.ts';
+import type { WorkerServices } from './services.ts';
 
 export type PaneId =
   | 'clean'
@@ -52,21 +51,18 @@ function coloured(map: Layer, size: Size): Raster {
   return { ...size, bands: 3, white: 255, data: new Uint8Array(rgb.buffer) };
 }
 
-export class PlaygroundDesk {
-  readonly #kept = new Kept();
-  readonly #opening = new Latest();
-  readonly #sweeping = new Latest();
-  #source!: Opened & { raster: FloatRaster; grey?: FloatRaster };
+export class Playground {
+  #kept = new Kept();
+  #source!: Picture & { raster: FloatRaster; grey?: FloatRaster };
 
-  constructor(private readonly workshop: Workshop) {}
+  constructor(private readonly services: WorkerServices) {}
 
-  async open(file: File): Promise<Size & { cropped: boolean }> {
-    const signal = this.#opening.next();
-    const picture = await this.workshop.files.read(file);
+  async open(file: File, signal: AbortSignal): Promise<Size & { cropped: boolean }> {
+    const picture = await this.services.files.read(file);
     signal.throwIfAborted();
     const raster = toFloat(picture.raster, around(picture.raster, LARGEST_SIDE));
     this.#source = { ...picture, raster };
-    this.#kept.clear();
+    this.#kept = new Kept();
     const { width, height } = raster;
     return {
       width,
@@ -83,7 +79,7 @@ export class PlaygroundDesk {
   #noisy(experiment: Experiment): Promise<Noisy> {
     const spec = noiseOf(experiment);
     return this.#kept.get('noisy', [spec, experiment.grey], () =>
-      addNoise(this.#clean(experiment), spec, this.workshop.compress),
+      addNoise(this.#clean(experiment), spec, this.services.files.compress),
     );
   }
 
@@ -92,24 +88,28 @@ export class PlaygroundDesk {
     family: Family,
     experiment: Experiment,
     stages: number | undefined,
-    use: (denoiser: Denoiser, settings: Settings, signal: AbortSignal) => Promise<T>,
+    use: (denoiser: Denoiser, settings: Settings) => Promise<T>,
   ): Promise<{ value: T; seconds: number }> {
-    const { runner, models } = this.workshop;
+    const { runner, models } = this.services;
     const model = modelFor(family, experiment, models);
     return this.#kept.get(
       name,
       [noiseOf(experiment), experiment.grey, model.id, stages],
-      async (signal) => {
+      async () => {
         const made = await this.#noisy(experiment);
         const settings = { model: model.id, stages, sigma: trueLevel(model, experiment, made) };
         const start = performance.now();
-        const value = await use(new Denoiser(runner, models, made.noisy), settings, signal);
+        const value = await use(new Denoiser(runner, models, made.noisy), settings);
         return { value, seconds: (performance.now() - start) / 1000 };
       },
     );
   }
 
-  async #layer(id: PaneId, experiment: Experiment): Promise<Layer & { seconds?: number }> {
+  async #layer(
+    id: PaneId,
+    experiment: Experiment,
+    signal: AbortSignal,
+  ): Promise<Layer & { seconds?: number }> {
     const clean = this.#clean(experiment);
     const { table } = this.#source;
     if (id === 'clean') return { raster: clean, table };
@@ -122,7 +122,7 @@ export class PlaygroundDesk {
         'vdn',
         experiment,
         undefined,
-        (denoiser, { model }, signal) => denoiser.estimator(model).map(signal),
+        (denoiser, { model }) => denoiser.estimator(model).map(signal),
       );
       return { raster: value, seconds, scale: sigmaScale(rangeOf(sigma)), cell: MAP_CELL };
     }
@@ -133,7 +133,7 @@ export class PlaygroundDesk {
         'deamnet',
         experiment,
         undefined,
-        (denoiser, settings, signal) => denoiser.stages(settings, { signal }),
+        (denoiser, settings) => denoiser.stages(settings, { signal }),
       );
       const { picture, gate } = value[Number(subject) - 1]!;
       return kind === 'stage' ? { raster: clipped(picture), table } : gateMap(gate);
@@ -145,7 +145,7 @@ export class PlaygroundDesk {
       family,
       experiment,
       stages,
-      async (denoiser, settings, signal) => clipped(await denoiser.denoise(settings, { signal })),
+      async (denoiser, settings) => clipped(await denoiser.denoise(settings, { signal })),
     );
     if (kind === 'removed') return removedMap(noisy, result, rangeOf(sigma));
     if (kind === 'error') return errorMap(clean, result, rangeOf(sigma));
@@ -154,52 +154,54 @@ export class PlaygroundDesk {
   }
 
   /** Makes the layer `id` ready to draw. */
-  async pane(id: PaneId, experiment: Experiment): Promise<PaneFacts> {
-    const layer = await this.#kept.get(`pane ${id}`, experiment, () => this.#layer(id, experiment));
-    this.workshop.layers.set(id, layer);
+  async pane(id: PaneId, experiment: Experiment, signal: AbortSignal): Promise<PaneFacts> {
+    signal.throwIfAborted();
+    const layer = await this.#kept.get(`pane ${id}`, experiment, () =>
+      this.#layer(id, experiment, signal),
+    );
+    signal.throwIfAborted();
+    this.services.layers.set(id, layer);
     const { raster, scale, seconds } = layer;
     if (!scale) return { seconds, scores: compare(this.#clean(experiment), raster) };
     const sum = (raster as FloatRaster).data.reduce((a, b) => a + b);
     return { seconds, scale, mean: (scale.factor * sum) / raster.data.length };
   }
 
-  scoresWithin(id: PaneId, experiment: Experiment, rect: Rect): Scores {
-    return compare(this.#clean(experiment), this.workshop.layers.get(id)!.raster, rect);
+  scoresWithin(ids: PaneId[], experiment: Experiment, rect: Rect): Record<string, Scores> {
+    const [clean, { layers }] = [this.#clean(experiment), this.services];
+    return Object.fromEntries(ids.map((id) => [id, compare(clean, layers.get(id)!.raster, rect)]));
   }
 
   /** A pane as a PNG: a picture with its colour profile, or a map in its colours. */
   save(id: PaneId): Promise<Blob> {
-    const layer = this.workshop.layers.get(id)!;
+    const layer = this.services.layers.get(id)!;
     const { width, height, bands } = this.#source.raster;
     const raster = layer.scale ? coloured(layer, { width, height }) : toIntegers(layer.raster, 8);
     const icc =
       !layer.scale && layer.raster.bands === bands ? this.#source.metadata.icc : undefined;
-    return this.workshop.files.write(
+    return this.services.files.write(
       { ...barePicture(raster), metadata: { icc } },
-      () => copyOf(raster),
-      {
-        format: 'png',
-      },
+      { format: 'png' },
     );
   }
 
   /** Over the shipped models, and any added ones that the experiment uses. */
-  sweep(experiment: Experiment, onPoint: (sweep: Sweep) => void): Promise<Sweep> {
+  sweep(
+    experiment: Experiment,
+    onPoint: (sweep: Sweep) => void,
+    signal: AbortSignal,
+  ): Promise<Sweep> {
     const clean = this.#clean(experiment);
-    const models = this.workshop.models.filter(
-      ({ id, layout }) => !layout || id === experiment.deamnet || id === experiment.vdn,
+    const models = this.services.models.filter(
+      (model) => isShipped(model) || [experiment.deamnet, experiment.vdn].includes(model.id),
     );
     return sweep(
-      this.workshop,
+      this.services,
       toFloat(clean, around(clean, SWEEP_SIDE)),
       experiment,
       models,
       onPoint,
-      this.#sweeping.next(),
+      signal,
     );
-  }
-
-  stopSweep(): void {
-    this.#sweeping.next();
   }
 }

@@ -1,13 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { hasShared, ROOT, scratch, shared } from './paths.ts';
+import { available, hasShared, ROOT, scratch, shared } from './paths.ts';
 
-/** PyTorch writes the test checkpoints. CI always has it. */
+/** PyTorch writes the test checkpoints. */
 export const hasPytorch =
-  hasShared &&
-  (Boolean(process.env.CI) ||
-    existsSync(process.env.DEGRAIN_PYTHON_ENV ?? join(ROOT, 'training/.env')));
+  hasShared && available(existsSync(process.env.DEGRAIN_PYTHON_ENV ?? join(ROOT, 'training/.env')));
 
 let folder: string | undefined;
 

@@ -3,10 +3,11 @@ import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { Sessions } from '../../src/denoise/sessions.ts';
+import { OnnxBackend } from '../../src/denoise/backend.ts';
+import { available } from './paths.ts';
 
 /** Set this to a Vulkan driver's manifest. CI does. */
-export const hasVulkan = Boolean(process.env['VK_DRIVER_FILES']);
+export const hasVulkan = available(Boolean(process.env['VK_DRIVER_FILES']));
 
 const KINDS = [
   ['Conv', /mm_read/],
@@ -14,10 +15,10 @@ const KINDS = [
 ] as const;
 
 export interface Dawn {
-  sessions: Sessions;
+  backend: OnnxBackend;
   /** Since it was last emptied: each kernel's kind, and each "compile", "upload" and "readback". */
   log: string[];
-  /** Weights for paper-size models, by id. */
+  /** Checkpoints' files, by id. */
   added: Map<string, Uint8Array>;
 }
 
@@ -83,9 +84,6 @@ export async function startDawn(models: string): Promise<Dawn> {
   };
   const file = (name: string): Promise<Uint8Array> => readFile(join(models, name));
   const added = new Map<string, Uint8Array>();
-  const sessions = new Sessions(runtime, {
-    file,
-    weights: async (model) => added.get(model.id) ?? file(model.weights),
-  });
-  return { sessions, log, added };
+  const backend = new OnnxBackend(runtime, { file, checkpoint: async (id) => added.get(id) });
+  return { backend, log, added };
 }

@@ -1,16 +1,22 @@
 /** The shipped models on a raster, and what they gained. */
-import { openLab } from '../../src/cli/platform.ts';
 import { DEFAULT_MODEL } from '../../src/denoise/catalogue.ts';
 import { Denoiser, type Settings } from '../../src/denoise/denoise.ts';
-import type { Runner } from '../../src/denoise/runner.ts';
+import type { TileRunner } from '../../src/denoise/runner.ts';
 import type { Raster, Rect } from '../../src/image/raster.ts';
 import { compare } from '../../src/metrics/metrics.ts';
+import { openServices, type BackendChoice } from '../../src/node/services.ts';
 import { MODELS } from './paths.ts';
 
-export const lab = await openLab(MODELS, 'auto');
+export const services = await openServices('auto', console.error, MODELS);
 
-export const withSide = (side: number): Runner => ({
-  run: (...job) => lab.runner.run(...job),
+/** Services with a checkpoint added, and that model's id. */
+export async function withCheckpoint(path: string, backend: BackendChoice = 'auto') {
+  const opened = await openServices(backend, console.error, MODELS);
+  return { ...opened, added: await opened.addCheckpoint(path) };
+}
+
+export const withSide = (side: number): TileRunner => ({
+  run: (...job) => services.runner.run(...job),
   tileSide: () => side,
 });
 
@@ -18,8 +24,8 @@ export const denoise = (
   raster: Raster,
   model = DEFAULT_MODEL,
   more: Partial<Settings> = {},
-  runner: Runner = lab.runner,
-) => new Denoiser(runner, lab.models, raster).denoise({ model, ...more });
+  runner: TileRunner = services.runner,
+) => new Denoiser(runner, services.models, raster).denoise({ model, ...more });
 
 /** In dB. */
 export const gain = (clean: Raster, noisy: Raster, result: Raster, rect?: Rect) =>

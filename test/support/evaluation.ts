@@ -1,6 +1,6 @@
 /** The public evaluation sets. */
 import { listFolder } from '../../src/cli/inputs.ts';
-import { openPicture } from '../../src/cli/platform.ts';
+import { openPicture } from '../../src/node/files.ts';
 import { casesOf } from '../../src/experiment/evaluate.ts';
 import { shared } from './paths.ts';
 

@@ -7,9 +7,12 @@ export const ROOT = fileURLToPath(new URL('../../', import.meta.url));
 export const MODELS = join(ROOT, 'public/models');
 export const CLI = join(ROOT, 'lib/cli.js');
 
-/** Public data sets and reference outputs. Tests that read them skip without them. */
+/** A test skips where what it needs is absent, except in CI, where it runs and fails. */
+export const available = (present: boolean) => present || Boolean(process.env.CI);
+
+/** Public data sets and reference outputs. */
 const SHARED = process.env.DEGRAIN_SHARED ?? join(ROOT, '../shared');
-export const hasShared = existsSync(join(SHARED, 'data'));
+export const hasShared = available(existsSync(join(SHARED, 'data')));
 export const shared = (path: string) => join(SHARED, path);
 
 const scratchRoot = mkdtempSync(join(tmpdir(), 'degrain-test-'));

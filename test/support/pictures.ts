@@ -1,14 +1,14 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { codecs, openPicture } from '../../src/cli/platform.ts';
+import { codecs, openPicture } from '../../src/node/files.ts';
 import { naming } from '../../src/errors.ts';
 import type { SaveOptions } from '../../src/image/formats.ts';
 import { floatRaster, toIntegers, type Raster } from '../../src/image/raster.ts';
 import { readPicture } from '../../src/image/read.ts';
 import { barePicture, writePicture } from '../../src/image/write.ts';
 import { Random } from '../../src/noise/random.ts';
-import { scratch } from './paths.ts';
+import { available, scratch } from './paths.ts';
 
 /** Soft colour waves and hard-edged discs, with Gaussian noise of σ `sigma` on the colour. */
 export function scene(
@@ -56,7 +56,7 @@ export function largestDifference(a: ArrayLike<number>, b: ArrayLike<number>) {
 }
 
 /** ExifTool is the independent reader. CI always has it. */
-export const hasExiftool = Boolean(process.env.CI) || spawnSync('exiftool', ['-ver']).status === 0;
+export const hasExiftool = available(spawnSync('exiftool', ['-ver']).status === 0);
 
 export const tagsOf = (path: string): Record<string, any> =>
   JSON.parse(execFileSync('exiftool', ['-j', '-n', '-a', '-G1', path], { encoding: 'utf8' }))[0];

@@ -1,5 +1,5 @@
 /** The segments at the head of a JPEG. */
-import { Refusal } from '../../errors.ts';
+import { DegrainError } from '../../errors.ts';
 import { bigEndian16, concat, viewOf, type Bytes } from '../bytes.ts';
 
 export interface Segment {
@@ -69,7 +69,10 @@ export function withoutStrayBytes(jpeg: Uint8Array): Bytes {
 
 export function jpegWithSegments(jpeg: Uint8Array, segments: Segment[]): Bytes {
   if (segments.some(({ data }) => data.length > LONGEST)) {
-    throw new Refusal('its metadata is too large for JPEG. Save it as PNG or TIFF instead.');
+    throw new DegrainError(
+      'too-large',
+      'its metadata is too large for JPEG. Save it as PNG or TIFF instead.',
+    );
   }
   const at = jpeg[3] === MARKER.jfif ? 4 + viewOf(jpeg).getUint16(4) : 2;
   return concat(jpeg.subarray(0, at), ...written(segments), jpeg.subarray(at));

@@ -1,12 +1,10 @@
-import { proxy } from 'comlink';
 import { useState, type ReactNode } from 'react';
 import type { Timing } from '../../experiment/benchmark.ts';
+import { useBenchmark } from '../../state/measurements.ts';
 import { report } from '../../state/messages.ts';
-import { sampleFile } from '../../state/samples.ts';
-import { cancellable, useStudio } from '../../state/studio.ts';
+import { useWorker } from '../../state/worker.ts';
 import { Failure, Notices } from '../parts/controls.tsx';
 import { backendName } from '../parts/text.ts';
-import { useTask } from '../parts/useTask.ts';
 import { TableHead } from '../parts/TableHead.tsx';
 
 const ROUNDS = 3;
@@ -25,15 +23,8 @@ function cells(
   ];
 }
 
-function Run({ machine }: { machine: string }): ReactNode {
-  const { value = 0, error } = useTask<Timing[] | number>('', async (publish, signal) => {
-    const sample = await sampleFile('coffee');
-    return cancellable(
-      signal,
-      (api) => api.measuring.benchmark(sample, ROUNDS, proxy(publish)),
-      (api) => api.measuring.cancel(),
-    );
-  });
+function Run({ run, machine }: { run: number; machine: string }): ReactNode {
+  const { value = 0, error } = useBenchmark(run, ROUNDS);
   if (error) return <Failure text={error} />;
   if (typeof value === 'number') return <progress aria-label="Benchmark" value={value} />;
   const rows = value.map((timing) => cells(timing, value));
@@ -64,13 +55,13 @@ function Run({ machine }: { machine: string }): ReactNode {
 }
 
 export default function BenchmarkScreen(): ReactNode {
-  const backend = useStudio((state) => state.backend);
+  const backend = useWorker((state) => state.backend);
   const [runs, setRuns] = useState(0);
   const caution = backend?.software
     ? 'This adapter is software, so its timings are no measure of speed.'
     : undefined;
   const machine = backend
-    ? `${backendName(backend)}${backend.mode === 'webgpu-f16' ? ' with fp16' : ''}, ${backend.detail}.`
+    ? `${backendName(backend)}${backend.precision === 'fp16' ? ' with fp16' : ''}, ${backend.detail}.`
     : '';
   return (
     <main className="scroller stack">
@@ -85,7 +76,7 @@ export default function BenchmarkScreen(): ReactNode {
       <button className="primary" onClick={() => setRuns(runs + 1)}>
         Run the benchmark
       </button>
-      {runs > 0 && <Run key={runs} machine={`${machine} ${caution ?? ''}`} />}
+      {runs > 0 && <Run run={runs} machine={`${machine} ${caution ?? ''}`} />}
     </main>
   );
 }

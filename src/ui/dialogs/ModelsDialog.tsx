@@ -1,12 +1,11 @@
 import type { ReactNode } from 'react';
 import { PUBLISHED, type Published } from '../../checkpoints/published.ts';
-import type { Model, Network } from '../../denoise/catalogue.ts';
+import { isShipped, type Model, type Network } from '../../denoise/catalogue.ts';
 import { report } from '../../state/messages.ts';
 import { addModel, getPublished, removeModel, useDownloads } from '../../state/models.ts';
 import { chooseModel, useRecipe } from '../../state/recipe.ts';
-import { studio, useStudio } from '../../state/studio.ts';
+import { useWorker } from '../../state/worker.ts';
 import { bytesText } from '../../metrics/format.ts';
-import { useTask } from '../parts/useTask.ts';
 import { pick } from '../shell/Intake.tsx';
 import { Dialog } from './Dialog.tsx';
 
@@ -36,7 +35,9 @@ function Installed({ model, about }: { model: Model; about: string }): ReactNode
   const inUse = useRecipe((state) => state.model === model.id);
   return (
     <Entry name={model.name} network={model} about={about}>
-      {model.layout && <button onClick={() => removeModel(model.id).catch(report)}>Remove</button>}
+      {!isShipped(model) && (
+        <button onClick={() => removeModel(model.id).catch(report)}>Remove</button>
+      )}
       <button aria-pressed={inUse} onClick={() => chooseModel(model.id)}>
         {inUse ? 'In use' : 'Use'}
       </button>
@@ -71,24 +72,21 @@ function Available({
 }
 
 export function ModelsDialog(): ReactNode {
-  const models = useStudio((state) => state.models);
-  const architectures = useTask('', () => studio((api) => api.architectures())).value;
+  const { models, architectures } = useWorker();
   const own = models.filter(
-    ({ id, layout }) => layout && !PUBLISHED.some(({ blob }) => blob === id),
+    (model) => !isShipped(model) && !PUBLISHED.some(({ blob }) => blob === model.id),
   );
   return (
     <Dialog title="Models">
       <h3>Included</h3>
       <ul>
-        {models
-          .filter(({ layout }) => !layout)
-          .map((model) => (
-            <Installed
-              key={model.id}
-              model={model}
-              about={`Degrain's own weights, for ${model.noise === 'photo' ? 'real photos' : 'Gaussian noise'}`}
-            />
-          ))}
+        {models.filter(isShipped).map((model) => (
+          <Installed
+            key={model.id}
+            model={model}
+            about={`Degrain's own weights, for ${model.noise === 'photo' ? 'real photos' : 'Gaussian noise'}`}
+          />
+        ))}
       </ul>
       <h3>The authors’ checkpoints</h3>
       <p className="muted">
@@ -104,7 +102,7 @@ export function ModelsDialog(): ReactNode {
             <Available
               key={published.blob}
               published={published}
-              network={architectures?.find(({ id }) => id === published.architecture)}
+              network={architectures.find(({ id }) => id === published.architecture)}
             />
           );
         })}

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { version } from '../../../package.json';
 import { prefer, usePreferences } from '../../state/preferences.ts';
 import { useRoute } from '../../state/route.ts';
-import { useStudio } from '../../state/studio.ts';
+import { useWorker } from '../../state/worker.ts';
 import { Segments } from '../parts/controls.tsx';
 import { backendName } from '../parts/text.ts';
 import { Dialog } from './Dialog.tsx';
@@ -20,7 +20,7 @@ const BACKENDS = [
 
 export function SettingsDialog(): ReactNode {
   const { theme, backend } = usePreferences();
-  const status = useStudio((state) => state.backend);
+  const status = useWorker((state) => state.backend);
   return (
     <Dialog title="Settings">
       <h3>Theme</h3>

@@ -1,4 +1,4 @@
-import type { BackendStatus } from '../../worker/backend.ts';
+import type { BackendStatus } from '../../worker/network.ts';
 
-export const backendName = ({ mode, software }: BackendStatus): string =>
-  mode === 'cpu' ? 'WASM' : software ? 'WebGPU (software)' : 'WebGPU';
+export const backendName = ({ device, software }: BackendStatus): string =>
+  device === 'cpu' ? 'WASM' : software ? 'WebGPU (software)' : 'WebGPU';

@@ -8,7 +8,7 @@ import type { Facts } from '../../image/picture.ts';
 import { MAX_SIGMA } from '../../noise/spec.ts';
 import { prefer, usePreferences } from '../../state/preferences.ts';
 import { chooseLevel, chooseModel, chooseSigma, useRecipe } from '../../state/recipe.ts';
-import { useStudio } from '../../state/studio.ts';
+import { useWorker } from '../../state/worker.ts';
 import { Notices, Section, Segments, Select, Slider, Switch } from '../parts/controls.tsx';
 import { CostNotice } from '../parts/CostNotice.tsx';
 
@@ -26,7 +26,7 @@ export function DenoiseControls({
   picker?: ReactNode;
 }): ReactNode {
   const { model: id, level, sigma, stages, amounts } = useRecipe();
-  const models = useStudio((state) => state.models);
+  const models = useWorker((state) => state.models);
   const model = models.find((candidate) => candidate.id === id);
   const amount = (label: string, key: keyof Amounts): ReactNode => (
     <Slider

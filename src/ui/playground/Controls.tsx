@@ -2,10 +2,10 @@ import { useId, type ReactNode } from 'react';
 import { STAGES, takesStages } from '../../denoise/catalogue.ts';
 import { caveat, FAMILIES, FAMILY_NAMES, modelFor } from '../../experiment/experiment.ts';
 import { clamp, sizeText } from '../../image/raster.ts';
-import { RANGES, type Setup } from '../../state/link.ts';
+import { RANGES, type Setup } from '../../state/setup.ts';
 import { change, chooseSample, openSubject, type Subject } from '../../state/playground.ts';
 import { SAMPLE_IDS, SAMPLES, type Sample } from '../../state/samples.ts';
-import { useStudio } from '../../state/studio.ts';
+import { useWorker } from '../../state/worker.ts';
 import { Notices, Section, Segments, Select, Slider, Switch } from '../parts/controls.tsx';
 import { CostNotice } from '../parts/CostNotice.tsx';
 import { pick } from '../shell/Intake.tsx';
@@ -123,7 +123,7 @@ function NoiseControls({ setup }: { setup: Setup }): ReactNode {
 }
 
 function NetworkControls({ setup }: { setup: Setup }): ReactNode {
-  const models = useStudio((state) => state.models);
+  const models = useWorker((state) => state.models);
   if (models.length === 0) return null;
   return (
     <Section title="Networks">

@@ -1,15 +1,12 @@
-import { proxy } from 'comlink';
 import type { ReactNode } from 'react';
 import { toCsv } from '../../experiment/csv.ts';
 import type { Evaluation, Row } from '../../experiment/evaluate.ts';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { psnrText, ssimText } from '../../metrics/format.ts';
-import { usePlayground } from '../../state/playground.ts';
+import { useFolder } from '../../state/measurements.ts';
+import { usePlayground, type Folder } from '../../state/playground.ts';
 import { saveAs } from '../../state/save.ts';
-import { cancellable } from '../../state/studio.ts';
-import type { FolderResult } from '../../worker/measuring.ts';
 import { Failure } from '../parts/controls.tsx';
-import { useTask } from '../parts/useTask.ts';
 import { pickFolder } from '../shell/Intake.tsx';
 import { TableHead } from '../parts/TableHead.tsx';
 
@@ -44,25 +41,8 @@ function Table({ model, evaluation }: { model: string; evaluation: Evaluation })
   );
 }
 
-function Results({
-  files,
-  id,
-  experiment,
-}: {
-  files: Map<string, File>;
-  id: number;
-  experiment: Experiment;
-}): ReactNode {
-  const { value = 0, error } = useTask<FolderResult | number>(
-    JSON.stringify([id, experiment]),
-    (publish, signal) =>
-      cancellable(
-        signal,
-        (api) => api.measuring.folder(files, experiment, proxy(publish)),
-        (api) => api.measuring.cancel(),
-      ),
-    300,
-  );
+function Results({ folder, experiment }: { folder: Folder; experiment: Experiment }): ReactNode {
+  const { value = 0, error } = useFolder(folder, experiment);
   if (error) return <Failure text={error} />;
   if (typeof value === 'number') return <progress aria-label="Measuring" value={value} />;
   const save = (): void =>
@@ -91,7 +71,7 @@ export function FolderView({ experiment }: { experiment: Experiment }): ReactNod
       <div className="row">
         <button onClick={pickFolder}>Choose a folder</button>
       </div>
-      {folder && <Results {...folder} experiment={experiment} />}
+      {folder && <Results folder={folder} experiment={experiment} />}
     </div>
   );
 }

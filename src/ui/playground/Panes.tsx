@@ -4,19 +4,15 @@ import type { Experiment } from '../../experiment/experiment.ts';
 import type { Rect } from '../../image/raster.ts';
 import { psnrText, ssimText } from '../../metrics/format.ts';
 import type { Scores } from '../../metrics/metrics.ts';
-import type { Setup } from '../../state/link.ts';
+import { usePanes, useScoresWithin } from '../../state/measurements.ts';
 import { report } from '../../state/messages.ts';
-import { change, type Subject } from '../../state/playground.ts';
-import { saveAs } from '../../state/save.ts';
-import { studio } from '../../state/studio.ts';
-import type { PaneFacts, PaneId } from '../../worker/playground.ts';
+import { change, savePane, type Subject } from '../../state/playground.ts';
+import type { Setup } from '../../state/setup.ts';
+import type { PaneFacts } from '../../worker/playground.ts';
 import { Failure, Segments, Select } from '../parts/controls.tsx';
-import { useTask } from '../parts/useTask.ts';
 import { Legend } from '../viewer/Legend.tsx';
 import { Viewer } from '../viewer/Viewer.tsx';
 import { PICTURE_PANES, PICTURE_TITLES, VIEW_INFO, type Titled } from './views.ts';
-
-type Known<T> = Partial<Record<PaneId, T>>;
 
 const LAYOUTS = [
   [false, 'Panes'],
@@ -34,8 +30,6 @@ function Caption({
   facts: PaneFacts | undefined;
   inView: Scores | undefined;
 }): ReactNode {
-  const save = (): Promise<void> =>
-    studio((api) => api.playground.save(id)).then((blob) => saveAs(blob, `${id}.png`), report);
   return (
     <div data-testid={`pane-${id}`}>
       <div className="row caption-title">
@@ -47,7 +41,7 @@ function Caption({
             className="quiet"
             aria-label={`Save ${title} as a picture`}
             title="Save as PNG"
-            onClick={save}
+            onClick={() => savePane(id).catch(report)}
           >
             <ImageDown size={14} />
           </button>
@@ -76,39 +70,17 @@ export function Panes({
     ? [setup.left, setup.right].map((id) => [id, PICTURE_TITLES[id]])
     : VIEW_INFO[setup.view].panes!;
   const revision = JSON.stringify([subject.id, experiment]);
-  const key = revision + panes.join();
-
-  const { value: facts = {}, error } = useTask<Known<PaneFacts>>(
-    key,
-    async (publish, signal) => {
-      let known: Known<PaneFacts> = {};
-      // One at a time, so that each network's time is its own. Noisy stands in for the rest.
-      for (const id of new Set<PaneId>(['noisy', ...panes.map(([each]) => each)])) {
-        signal.throwIfAborted();
-        publish(
-          (known = { ...known, [id]: await studio((api) => api.playground.pane(id, experiment)) }),
-        );
-      }
-      return known;
-    },
-    60,
-  );
+  const ids = panes.map(([id]) => id);
+  const { value: facts = {}, error } = usePanes(subject.id, experiment, ids);
 
   const [visible, setVisible] = useState<Rect>();
   const zoomed = visible && visible.width * visible.height < subject.width * subject.height;
-  const scored = panes.flatMap(([id]) => (zoomed && facts[id]?.scores ? [id] : []));
-  const { value: inView = {} } = useTask<Known<Scores>>(
-    JSON.stringify([revision, visible, scored]),
-    async () =>
-      Object.fromEntries(
-        await Promise.all(
-          scored.map(async (id) => [
-            id,
-            await studio((api) => api.playground.scoresWithin(id, experiment, visible!)),
-          ]),
-        ),
-      ),
-    150,
+  const scored = ids.filter((id) => facts[id]?.scores);
+  const { value: inView = {} } = useScoresWithin(
+    subject.id,
+    experiment,
+    scored,
+    zoomed ? visible : undefined,
   );
 
   const tools = setup.view === 'pictures' && (

@@ -1,5 +1,5 @@
 import { useEffect, type ReactNode } from 'react';
-import { VIEWS } from '../../state/link.ts';
+import { VIEWS } from '../../state/setup.ts';
 import { report } from '../../state/messages.ts';
 import { change, ensureSubject, usePlayground, writeUrl } from '../../state/playground.ts';
 import { Segments } from '../parts/controls.tsx';

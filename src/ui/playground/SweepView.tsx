@@ -1,10 +1,8 @@
-import { proxy } from 'comlink';
 import type { ReactNode } from 'react';
 import type { Experiment } from '../../experiment/experiment.ts';
 import { SWEEP_LEVELS, TOLD_LEVELS, type Sweep } from '../../experiment/sweep.ts';
-import { cancellable } from '../../state/studio.ts';
+import { useSweep } from '../../state/measurements.ts';
 import { Failure } from '../parts/controls.tsx';
-import { useTask } from '../parts/useTask.ts';
 import { Plot } from './Plot.tsx';
 
 const EMPTY: Sweep = { byLevel: {}, byTold: {} };
@@ -16,20 +14,7 @@ export function SweepView({
   experiment: Experiment;
   subjectId: number;
 }): ReactNode {
-  const {
-    value = EMPTY,
-    error,
-    done,
-  } = useTask<Sweep>(
-    JSON.stringify([subjectId, experiment]),
-    (publish, signal) =>
-      cancellable(
-        signal,
-        (api) => api.playground.sweep(experiment, proxy(publish)),
-        (api) => api.playground.stopSweep(),
-      ),
-    200,
-  );
+  const { value = EMPTY, error, done } = useSweep(subjectId, experiment);
   return (
     <div className="scroller stack" aria-busy={!done}>
       <Failure text={error} />

@@ -1,7 +1,7 @@
 /** The playground's views: their panes, and what each shows. */
 import { STAGES } from '../../denoise/catalogue.ts';
 import { FAMILIES, FAMILY_NAMES } from '../../experiment/experiment.ts';
-import type { Setup } from '../../state/link.ts';
+import type { Setup } from '../../state/setup.ts';
 import type { PaneId } from '../../worker/playground.ts';
 
 export type Titled = readonly [id: PaneId, title: string];

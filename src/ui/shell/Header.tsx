@@ -4,7 +4,7 @@ import { useBatch } from '../../state/batch.ts';
 import { beginUpdate, useOffline } from '../../state/offline.ts';
 import { usePhoto } from '../../state/photo.ts';
 import { useRoute, type Screen } from '../../state/route.ts';
-import { useStudio } from '../../state/studio.ts';
+import { useWorker } from '../../state/worker.ts';
 import { isBusy } from '../../state/unsaved.ts';
 import { backendName } from '../parts/text.ts';
 
@@ -42,7 +42,7 @@ function UpdateButton(): ReactNode {
 
 export function Header(): ReactNode {
   const screen = useRoute((state) => state.screen);
-  const backend = useStudio((state) => state.backend);
+  const backend = useWorker((state) => state.backend);
   const batched = useBatch((state) => state.items.length);
   const { update, install } = useOffline();
   const link = (to: Screen, label: string): ReactNode => (

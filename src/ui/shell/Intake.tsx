@@ -49,7 +49,7 @@ export function Intake(): ReactNode {
       setDropping(false);
       if (!hasFiles(event)) return;
       event.preventDefault();
-      droppedEntries(event.dataTransfer!).then(receive).catch(report);
+      droppedEntries(event).then(receive).catch(report);
     });
     on('paste', ({ clipboardData }) => {
       if (clipboardData?.files.length) receive(entriesOf(clipboardData.files)).catch(report);

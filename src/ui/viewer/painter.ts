@@ -2,7 +2,7 @@
 import type { Amounts } from '../../denoise/strength.ts';
 import { whole, type Rect, type Size } from '../../image/raster.ts';
 import { report } from '../../state/messages.ts';
-import { DISPLAY_SPACE, studio } from '../../state/studio.ts';
+import { DISPLAY_SPACE, drawLayer } from '../../state/worker.ts';
 import { originOf, visibleRect, type Camera } from './camera.ts';
 
 export interface Content {
@@ -76,9 +76,7 @@ export class Painter {
       for (let wanted; (wanted = this.#wanted());) {
         const { name, key, frame, content } = wanted;
         this.canvas.ariaBusy = 'true';
-        const bitmap = await studio((api) =>
-          api.draw(content.layer, { ...frame, amounts: content.amounts }),
-        );
+        const bitmap = await drawLayer(content.layer, { ...frame, amounts: content.amounts });
         if (!this.#scene) return bitmap?.close();
         this.#shots[name]?.bitmap?.close();
         this.#shots[name] = { key, rect: frame.rect, bitmap, content: JSON.stringify(content) };

@@ -1,12 +1,11 @@
-/** The checkpoints that a user has added, kept in IndexedDB. */
+/** The models: those that ship, and the checkpoints that a user has added, kept in IndexedDB. */
 import { createStore, del, entries, get, set } from 'idb-keyval';
-import { gitBlobId } from '../checkpoints/download.ts';
+import { gitBlobId } from '../checkpoints/published.ts';
 import { checkCheckpointSize } from '../checkpoints/pth.ts';
-import { checkpointModel, readJson, unpack } from '../checkpoints/weights.ts';
+import { checkpointModel, readJson, unpack, type ModelStore } from '../checkpoints/weights.ts';
 import type { Catalogue, Model } from '../denoise/catalogue.ts';
-import { naming, Refusal } from '../errors.ts';
-import { madeUpWeights } from '../experiment/benchmark.ts';
-import { modelFile } from './assets.ts';
+import { DegrainError, naming } from '../errors.ts';
+import { bytesOf, modelFile } from './assets.ts';
 
 /** Keyed by git blob id. The file is kept as it came, so that it outlives any change of graph. */
 interface Stored {
@@ -38,7 +37,7 @@ export async function allModels(): Promise<Model[]> {
 export function addCheckpoint(file: File): Promise<string> {
   return naming(file.name, async () => {
     checkCheckpointSize(file.size);
-    const bytes = new Uint8Array(await file.arrayBuffer());
+    const bytes = await bytesOf(file);
     const { architecture } = await unpack(bytes, (await catalogue()).architectures, modelFile);
     const id = await gitBlobId(bytes);
     const entry: Stored = {
@@ -49,10 +48,11 @@ export function addCheckpoint(file: File): Promise<string> {
     };
     await set(id, entry, store).catch((error: Error | null) => {
       throw error?.name === 'QuotaExceededError'
-        ? new Refusal(
+        ? new DegrainError(
+            'storage',
             "the browser's storage is full, so it was not added. Remove a model or free some disk space.",
           )
-        : new Refusal(`the browser would not store it (${error?.message}).`);
+        : new DegrainError('storage', 'the browser would not store it.', { cause: error });
     });
     return id;
   });
@@ -60,10 +60,10 @@ export function addCheckpoint(file: File): Promise<string> {
 
 export const removeCheckpoint = (id: string): Promise<void> => del(id, store);
 
-export async function weightsOf(model: Model): Promise<Uint8Array> {
-  if (model.madeUp) return madeUpWeights(model);
-  if (!model.layout) return modelFile(model.weights);
-  const entry = await get<Stored>(model.id, store);
-  if (!entry) throw new Refusal(`${model.name} has been removed.`);
-  return (await unpack(new Uint8Array(await entry.file.arrayBuffer()), [model], modelFile)).weights;
-}
+export const MODEL_STORE: ModelStore = {
+  file: modelFile,
+  async checkpoint(id) {
+    const entry = await get<Stored>(id, store);
+    return entry && bytesOf(entry.file);
+  },
+};

@@ -1,5 +1,8 @@
 /** Comlink, with one addition: calls to a worker that has died reject instead of hanging. */
 import { expose, wrap, type Remote } from 'comlink';
+import { DegrainError } from '../errors.ts';
+// oxlint-disable-next-line no-unassigned-import
+import './transfer.ts';
 
 /** For the worker. It holds a lock for as long as it lives, which is how its parent can tell. */
 export function serve(api: object): void {
@@ -10,9 +13,7 @@ export function serve(api: object): void {
   expose({ api, lock: () => held });
 }
 
-export class WorkerStopped extends Error {}
-
-export class Link<Api> {
+export class Connection<Api> {
   readonly #api: Remote<Api>;
   readonly #waiting = new Set<(error: Error) => void>();
   #death: Error | undefined;
@@ -26,11 +27,9 @@ export class Link<Api> {
     worker.addEventListener('error', (event) => {
       // Otherwise the error would rise further, and take this worker's parent down too.
       event.preventDefault();
-      this.#die(event.message || 'a worker could not start');
+      this.#die(event.message);
     });
-    void remote
-      .lock()
-      .then((name) => navigator.locks.request(name, () => this.#die('a worker stopped')));
+    void remote.lock().then((name) => navigator.locks.request(name, () => this.#die()));
   }
 
   get alive(): boolean {
@@ -47,14 +46,14 @@ export class Link<Api> {
     });
   }
 
-  close(cause = 'a worker was closed'): void {
-    this.#death ??= new WorkerStopped(cause);
+  close(cause?: string): void {
+    this.#death ??= new DegrainError('worker-stopped', 'a worker stopped.', { cause });
     this.worker.terminate();
     for (const reject of this.#waiting) reject(this.#death);
     this.#waiting.clear();
   }
 
-  #die(cause: string): void {
+  #die(cause?: string): void {
     if (this.#death) return;
     this.close(cause);
     this.onDeath?.();

@@ -1,6 +1,7 @@
-/** The operating system's errors, in plain words. */
+/** Reads files, and puts the operating system's errors in plain words. */
+import { readdir, readFile, stat } from 'node:fs/promises';
 import { getSystemErrorMap } from 'node:util';
-import { naming, Refusal } from '../errors.ts';
+import { DegrainError, naming } from '../errors.ts';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file',
@@ -30,6 +31,18 @@ export const onFile = <T>(path: string, task: () => T | Promise<T>): Promise<T> 
       return await task();
     } catch (error) {
       const cause = causeOf(error as NodeJS.ErrnoException, path);
-      throw cause ? new Refusal(`${cause}.`, { cause: error }) : error;
+      throw cause ? new DegrainError('storage', `${cause}.`, { cause: error }) : error;
     }
+  });
+
+/** `check` is given the file's size before it is read. */
+export const readWithin = (path: string, check: (bytes: number) => void): Promise<Uint8Array> =>
+  onFile(path, async () => {
+    const info = await stat(path);
+    if (info.isDirectory()) {
+      await readdir(path);
+      throw new DegrainError('storage', 'the folder holds no pictures.');
+    }
+    check(info.size);
+    return readFile(path);
   });

@@ -4,16 +4,16 @@ import gpuScript from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.mjs?url';
 import gpuBinary from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm?url';
 import cpuScript from 'onnxruntime-web/ort-wasm-simd-threaded.mjs?url';
 import cpuBinary from 'onnxruntime-web/ort-wasm-simd-threaded.wasm?url';
+import { OnnxBackend, type Device, type Target } from '../denoise/backend.ts';
 import type { Task } from '../denoise/runner.ts';
-import { Sessions, type Mode } from '../denoise/sessions.ts';
-import { modelFile } from './assets.ts';
-import { weightsOf } from './library.ts';
-import { serve } from './link.ts';
+import { fetchBytes, notLoaded } from './assets.ts';
+import { serve } from './connection.ts';
+import { MODEL_STORE } from './models.ts';
 
 const MOST_THREADS = 16;
 
 let runtime: typeof import('onnxruntime-web');
-let sessions: Sessions;
+let backend: OnnxBackend;
 let watching = false;
 
 /** The runtime only logs a lost device, and then waits for ever or returns zeros. */
@@ -24,22 +24,24 @@ async function watchDevice(): Promise<void> {
 }
 
 const api = {
-  async start(gpu: boolean): Promise<void> {
-    runtime = await (gpu ? import('onnxruntime-web/webgpu') : import('onnxruntime-web/wasm'));
-    runtime.env.wasm.wasmPaths = gpu
-      ? { mjs: gpuScript, wasm: gpuBinary }
-      : { mjs: cpuScript, wasm: cpuBinary };
+  async start(device: Device): Promise<void> {
+    const gpu = device === 'gpu';
+    runtime = await (gpu ? import('onnxruntime-web/webgpu') : import('onnxruntime-web/wasm')).catch(
+      (cause: unknown) => Promise.reject(notLoaded(cause)),
+    );
+    runtime.env.wasm.wasmBinary = await fetchBytes(gpu ? gpuBinary : cpuBinary);
+    runtime.env.wasm.wasmPaths = { mjs: gpu ? gpuScript : cpuScript };
     runtime.env.wasm.numThreads = gpu ? 1 : Math.min(navigator.hardwareConcurrency, MOST_THREADS);
     runtime.env.webgpu.powerPreference = 'high-performance';
-    sessions = new Sessions(runtime, { file: modelFile, weights: weightsOf });
+    backend = new OnnxBackend(runtime, MODEL_STORE);
   },
 
-  async run(task: Task, mode: Mode): Promise<Float32Array> {
-    const output = await sessions.run(task, mode);
-    if (mode !== 'cpu' && !watching) void watchDevice();
+  async run(task: Task, target: Target): Promise<Float32Array> {
+    const output = await backend.run(task, target);
+    if (target.device === 'gpu' && !watching) void watchDevice();
     return transfer(output, [output.buffer]);
   },
 };
 
-export type EngineApi = typeof api;
+export type NetworkApi = typeof api;
 serve(api);

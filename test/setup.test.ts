@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toCsv } from '../src/experiment/csv.ts';
-import { DEFAULT_SETUP, fromQuery, toQuery } from '../src/state/link.ts';
+import { DEFAULT_SETUP, fromQuery, toQuery } from '../src/state/setup.ts';
 
 test('every setting survives a link', () => {
   const setup = {

@@ -1,12 +1,7 @@
-import { Refusal } from '../errors.ts';
-import { concat, utf8, type Bytes } from '../image/bytes.ts';
-import { checkCheckpointSize } from './pth.ts';
-import type { Published } from './published.ts';
-
-export async function gitBlobId(bytes: Uint8Array): Promise<string> {
-  const digest = await crypto.subtle.digest('SHA-1', concat(utf8(`blob ${bytes.length}\0`), bytes));
-  return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, '0')).join('');
-}
+import { DegrainError } from '../errors.ts';
+import type { Bytes } from '../image/bytes.ts';
+import { checkCheckpointSize } from '../checkpoints/pth.ts';
+import { gitBlobId, type Published } from '../checkpoints/published.ts';
 
 /** Fetches a published checkpoint, and returns it only if it is exactly the pinned file. */
 export async function download(
@@ -16,14 +11,14 @@ export async function download(
 ): Promise<Bytes> {
   const failing = (message: string) => (): never => {
     signal?.throwIfAborted();
-    throw new Refusal(message);
+    throw new DegrainError('download', message);
   };
   const response = await fetch(url, {
     signal: signal ?? null,
     referrerPolicy: 'no-referrer',
   }).catch(failing('the server could not be reached. Check the connection.'));
   if (!response.ok || !response.body)
-    throw new Refusal(`the server answered with HTTP ${response.status}.`);
+    throw new DegrainError('download', `the server answered with HTTP ${response.status}.`);
   const reader = response.body.getReader();
   const chunks = [];
   for (let received = 0; ;) {
@@ -37,7 +32,8 @@ export async function download(
   }
   const bytes = new Uint8Array(await new Blob(chunks).arrayBuffer());
   if ((await gitBlobId(bytes)) !== blob) {
-    throw new Refusal(
+    throw new DegrainError(
+      'download',
       "the download's hash is wrong, so it is not the published file. It was discarded.",
     );
   }

@@ -1,0 +1,88 @@
+/** Runs graphs on onnxruntime, in the browser or in Node. */
+import type * as ort from 'onnxruntime-web';
+import { weightsOf, type ModelStore } from '../checkpoints/weights.ts';
+import type { Model } from './catalogue.ts';
+import type { Task } from './runner.ts';
+
+export type Device = 'gpu' | 'cpu';
+
+export interface Target {
+  device: Device;
+  precision: 'fp16' | 'fp32';
+}
+
+export const CPU: Target = { device: 'cpu', precision: 'fp32' };
+export const GPU: Target = { device: 'gpu', precision: 'fp32' };
+export const GPU_FP16: Target = { device: 'gpu', precision: 'fp16' };
+
+export interface Backend {
+  /** Calls must not overlap. A GPU's back end also runs on the CPU, with one thread. */
+  run(task: Task, target: Target): Promise<Float32Array>;
+  close(): void;
+}
+
+export type OnnxRuntime = Pick<typeof ort, 'InferenceSession' | 'Tensor'>;
+
+const MOST_SESSIONS = 8;
+/** Gates are slower on WASM with their sigmoid fused into the Conv before it. */
+const ON_CPU = { optimization: { disable_specified_optimizers: 'ConvActivationFusion' } };
+
+export class OnnxBackend implements Backend {
+  /** Least recently used first. */
+  readonly #open = new Map<string, ort.InferenceSession>();
+
+  constructor(
+    private readonly runtime: OnnxRuntime,
+    private readonly store: ModelStore,
+    private readonly options: ort.InferenceSession.SessionOptions = {},
+  ) {}
+
+  async #session(model: Model, file: string, gpu: boolean): Promise<ort.InferenceSession> {
+    const key = `${model.id} ${file} ${gpu}`;
+    let session = this.#open.get(key);
+    if (!session) {
+      const [graph, data] = await Promise.all([
+        this.store.file(file),
+        weightsOf(model, this.store),
+      ]);
+      session = await this.runtime.InferenceSession.create(graph, {
+        externalData: [{ path: model.weights, data }],
+        logSeverityLevel: 3,
+        ...(gpu
+          ? { executionProviders: ['webgpu'], extra: { session: { disable_cpu_ep_fallback: '1' } } }
+          : { executionProviders: ['cpu'], extra: ON_CPU }),
+        ...this.options,
+      });
+    }
+    this.#open.delete(key);
+    this.#open.set(key, session);
+    if (this.#open.size > MOST_SESSIONS) {
+      const [oldKey, oldest] = this.#open.entries().next().value!;
+      this.#open.delete(oldKey);
+      await oldest.release();
+    }
+    return session;
+  }
+
+  async run({ model, role, tile, profile }: Task, target: Target): Promise<Float32Array> {
+    const graph = model.graphs[role]!;
+    const session = await this.#session(
+      model,
+      (target.precision === 'fp16' && graph.half) || graph.file,
+      target.device === 'gpu',
+    );
+    const { Tensor } = this.runtime;
+    const { output } = await session.run({
+      input: new Tensor(tile.data, [1, graph.inputs, tile.height, tile.width]),
+      ...(profile && { profile: new Tensor(profile, [1, profile.length]) }),
+    });
+    const data = output!.data as Float32Array;
+    output!.dispose();
+    return data;
+  }
+
+  close(): void {
+    for (const session of this.#open.values()) session.release().catch(() => {});
+    this.#open.clear();
+  }
+}

@@ -1,0 +1,67 @@
+/** From a file to the saved file. The batch, the command line and the library all come here. */
+import { planSave, type OutputFormat, type SaveOptions } from '../image/formats.ts';
+import type { Picture } from '../image/picture.ts';
+import type { Raster } from '../image/raster.ts';
+import type { Compress } from '../noise/noise.ts';
+import type { Model } from './catalogue.ts';
+import { Denoiser } from './denoise.ts';
+import type { Recipe } from './recipe.ts';
+import type { TileRunner } from './runner.ts';
+import type { Watcher } from './schedule.ts';
+import { applyStrength } from './strength.ts';
+
+/** The codecs, wherever they run. `Data` is how the platform holds a file's bytes. */
+export interface Files<Data> {
+  read(file: Data): Promise<Picture>;
+  /** Saves what `finish` makes of the raster. It is called late, so that its result is short-lived. */
+  write(picture: Picture, options: SaveOptions, finish?: (raster: Raster) => Raster): Promise<Data>;
+  compress: Compress;
+}
+
+/** What a platform supplies to the core. */
+export interface Services<Data = unknown> {
+  runner: TileRunner;
+  models: Model[];
+  files: Files<Data>;
+}
+
+export interface Saved<Data> {
+  bytes: Data;
+  format: OutputFormat;
+  /** What was converted or could not be kept, in sentences for the user. */
+  notices: string[];
+  hasLocation: boolean;
+}
+
+export async function saveResult<Data>(
+  files: Files<Data>,
+  picture: Picture,
+  result: Raster,
+  { amounts, options }: Omit<Recipe, 'settings'>,
+): Promise<Saved<Data>> {
+  const { facts, raster: original } = picture;
+  const { format, losses } = planSave(facts, options);
+  const mix = (raster: Raster): Raster => applyStrength(original, raster, amounts);
+  return {
+    bytes: await files.write({ ...picture, raster: result }, options, mix),
+    format,
+    notices: [...facts.notices, ...losses],
+    hasLocation: facts.hasLocation && !options.removeLocation,
+  };
+}
+
+export async function denoiseFile<Data>(
+  { runner, models, files }: Services<Data>,
+  file: Data,
+  recipe: Recipe,
+  { onOpen, ...watcher }: Watcher & { onOpen?: (picture: Picture) => unknown } = {},
+): Promise<Saved<Data>> {
+  watcher.signal?.throwIfAborted();
+  const picture = await files.read(file);
+  await onOpen?.(picture);
+  const result = await new Denoiser(runner, models, picture.raster).denoise(
+    recipe.settings,
+    watcher,
+  );
+  return saveResult(files, picture, result, recipe);
+}

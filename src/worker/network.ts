@@ -1,0 +1,63 @@
+/** Chooses between WebGPU and WASM, and makes a supervisor whose back ends are workers. */
+import { CPU, type Backend, type Device, type Target } from '../denoise/backend.ts';
+import { Supervisor } from '../denoise/supervisor.ts';
+import { Connection } from './connection.ts';
+import type { NetworkApi } from './network.worker.ts';
+
+export type Preference = 'auto' | 'webgpu' | 'wasm';
+
+export interface BackendStatus extends Target {
+  /** The GPU's name, or the number of threads. */
+  detail: string;
+  software: boolean;
+  notice?: string | undefined;
+}
+
+async function start(device: Device): Promise<Backend> {
+  const connection = new Connection<NetworkApi>(
+    new Worker(new URL('./network.worker.ts', import.meta.url), { type: 'module' }),
+  );
+  try {
+    await connection.call((api) => api.start(device));
+  } catch (error) {
+    connection.close();
+    throw error;
+  }
+  return {
+    run: (...job) => connection.call((api) => api.run(...job)),
+    close: () => connection.close(),
+  };
+}
+
+export async function startSupervisor(
+  preference: Preference,
+  onStatus: (status: BackendStatus) => void,
+): Promise<Supervisor> {
+  const adapter =
+    preference === 'wasm'
+      ? null
+      : await navigator.gpu
+          ?.requestAdapter({ powerPreference: 'high-performance' })
+          .catch(() => null);
+  const { vendor, architecture, description, isFallbackAdapter } = adapter?.info ?? {};
+  const name = description || `${vendor} ${architecture}`.trim() || 'unnamed GPU';
+  const software =
+    Boolean(isFallbackAdapter) || /swiftshader|llvmpipe|lavapipe|basic render|warp/i.test(name);
+  // A software adapter is about a hundred times slower than WASM.
+  const gpu =
+    adapter && (!software || preference === 'webgpu')
+      ? {
+          fp16: adapter.features.has('shader-f16'),
+          largestBuffer: adapter.limits.maxStorageBufferBindingSize,
+        }
+      : undefined;
+  const report = (target: Target, notice?: string): void =>
+    onStatus(
+      target.device === 'cpu'
+        ? { ...target, notice, detail: `${navigator.hardwareConcurrency} cores`, software: false }
+        : { ...target, notice, detail: name, software },
+    );
+  if (preference === 'webgpu' && !gpu)
+    report(CPU, 'This browser offers no WebGPU, so Degrain uses WASM.');
+  return new Supervisor({ gpu, start, report });
+}

@@ -1,0 +1,67 @@
+/**
+ * Owns every full-size picture. It cuts and stitches tiles and draws the viewer's frames, and has
+ * two workers of its own for what would block it: the networks and the codecs.
+ */
+import { transfer, type ProxyMarked } from 'comlink';
+import { findModel, type Architecture, type Model } from '../denoise/catalogue.ts';
+import { Denoiser, type Settings } from '../denoise/denoise.ts';
+import type { DisplaySpace } from '../image/display.ts';
+import type { Frame } from '../view/render.ts';
+import { convert } from './batch.ts';
+import { serve } from './connection.ts';
+import { measureFolder, measureSpeed } from './measuring.ts';
+import { addCheckpoint, allModels, catalogue, removeCheckpoint } from './models.ts';
+import { startSupervisor, type BackendStatus, type Preference } from './network.ts';
+import { OpenPhoto } from './photo.ts';
+import { Playground } from './playground.ts';
+import { toBitmap, WorkerServices } from './services.ts';
+
+const services = new WorkerServices();
+/** Tells comlink's types that these are reached through, not copied. */
+const remote = <T>(part: T): T & ProxyMarked => part as T & ProxyMarked;
+
+const api = {
+  photo: remote(new OpenPhoto(services)),
+  playground: remote(new Playground(services)),
+  convert: convert.bind(null, services),
+  measureFolder: measureFolder.bind(null, services),
+  measureSpeed: measureSpeed.bind(null, services),
+  addCheckpoint,
+  removeCheckpoint,
+  macPerSecond: (id: string): number =>
+    services.supervisor.macPerSecond(findModel(services.models, id)),
+
+  async configure(
+    preference: Preference,
+    space: DisplaySpace,
+    report: (status: BackendStatus) => void,
+  ): Promise<void> {
+    services.files.space = space;
+    const old = services.supervisor;
+    services.supervisor = await startSupervisor(preference, report);
+    void old?.rest();
+  },
+
+  async loadModels(): Promise<{ models: Model[]; architectures: Architecture[] }> {
+    services.models.splice(0, Infinity, ...(await allModels()));
+    return { models: services.models, architectures: (await catalogue()).architectures };
+  },
+
+  /** Loads the codecs and a model, and compiles its shaders, ahead of the first photo. */
+  async warm(settings: Settings): Promise<void> {
+    services.files.warm();
+    // Uneven sides, because the runtime has other Conv shaders for them than for the 32² check.
+    const [width, height] = [104, 72];
+    const blank = { width, height, bands: 3, white: 255, data: new Uint8Array(3 * width * height) };
+    await new Denoiser(services.runner, services.models, blank).denoise(settings);
+  },
+
+  async draw(layer: string, frame: Frame): Promise<ImageBitmap | undefined> {
+    const found = services.layers.get(layer);
+    const bitmap = found && (await toBitmap(found, frame));
+    return bitmap && transfer(bitmap, [bitmap]);
+  },
+};
+
+export type PicturesApi = typeof api;
+serve(api);
