@@ -18,7 +18,7 @@ const policyInPage: Plugin = {
   ],
 };
 
-/** The notices, then the licence files of the packages that their table names. */
+/** The notices, then the licence files of the packages that their table names, and those that no package holds. */
 const notices: Plugin = {
   name: 'notices',
   generateBundle() {
@@ -28,10 +28,14 @@ const notices: Plugin = {
         .filter((file) => /^(licen[cs]e|third-party)/i.test(file))
         .map((file) => `# ${name}\n\n${readFileSync(`node_modules/${name}/${file}`, 'utf8')}`),
     );
+    const others = readdirSync('licences').map(
+      (file) => `# ${file.replace('.txt', '')}\n\n${readFileSync(`licences/${file}`, 'utf8')}`,
+    );
     this.emitFile({
       type: 'asset',
       fileName: 'notices.txt',
-      source: [page, ...licences].join('\n\n'),
+      // The mark makes it UTF-8 on a host that names no charset.
+      source: `\ufeff${[page, ...licences, ...others].join('\n\n')}`,
     });
   },
 };
@@ -42,7 +46,7 @@ function describe(url: string): AppFile {
     url,
     integrity: `sha256-${createHash('sha256').update(content).digest('base64')}`,
     bytes: content.length,
-    shell: /^(index\.html|assets\/index-|icons\/icon\.svg|samples\/.*\.webp)/.test(url),
+    shell: /^(index\.html|assets\/(index|style)-|icons\/icon\.svg|samples\/.*\.webp)/.test(url),
   };
 }
 
@@ -72,7 +76,9 @@ export default defineConfig({
   ],
   // Leaves the runtime's WASM loader out of the bundle: its threads need it as a file.
   resolve: { conditions: ['onnxruntime-web-use-extern-wasm', ...defaultClientConditions] },
-  worker: { format: 'es' },
-  build: { assetsInlineLimit: 0, target: 'es2023' },
+  // A worker's chunks import its entry, which WebKit would then run a second time.
+  worker: { format: 'es', rolldownOptions: { output: { codeSplitting: false } } },
+  // A style sheet that failed to load on demand would never be asked for again.
+  build: { assetsInlineLimit: 0, target: 'es2023', cssCodeSplit: false },
   server: { headers: ISOLATION },
 });

@@ -51,6 +51,15 @@ test.describe(() => {
     await page.getByRole('link', { name: 'Playground' }).click();
     await expect(page.getByTestId('pane-vdn')).toContainText(/3\d\.\d\d dB/);
     await page.getByRole('link', { name: 'Photo', exact: true }).click();
+    await page.getByRole('button', { name: 'Settings' }).click();
+    const [licences] = await Promise.all([
+      page.context().waitForEvent('page'),
+      page.getByRole('link', { name: 'Licences' }).click(),
+    ]);
+    for (const text of ['GNU GENERAL PUBLIC', '© Microsoft', 'Alliance for Open Media'])
+      await expect(licences.locator('body')).toContainText(text);
+    await licences.close();
+    await page.keyboard.press('Escape');
     await setBackend(page, 'WebGPU');
     await denoisesJpeg(page, 'c.jpg');
     await expect(page.getByLabel('Messages')).toBeEmpty();

@@ -1,10 +1,12 @@
 import { basename } from 'node:path';
 import { expect } from '@playwright/test';
-import { codecs } from '../src/cli/platform.ts';
+import { codecs } from '../src/node/files.ts';
+import { applyStrength, FULL } from '../src/denoise/strength.ts';
 import { makeProfile } from '../src/image/metadata/icc.ts';
 import { around, toFloat } from '../src/image/raster.ts';
 import { barePicture, writePicture } from '../src/image/write.ts';
 import { compare } from '../src/metrics/metrics.ts';
+import { denoise } from '../test/support/denoising.ts';
 import { hasShared, shared } from '../test/support/paths.ts';
 import {
   encode,
@@ -224,6 +226,20 @@ test('a location is shown, kept, and removed by the switch', async ({ page }) =>
   }
 });
 
+test('a setting made in one tab is not undone by another', async ({ page, context }) => {
+  const other = await context.newPage();
+  await other.goto('/');
+  const path = await noisyFile('a.png', 32, 32);
+  for (const tab of [other, page]) await open(tab, path);
+  await page.getByLabel('Remove location').check();
+  await other.getByRole('radio', { name: 'Side by side' }).check();
+  await expect(other.getByLabel('Remove location')).toBeChecked();
+  await page.reload();
+  await open(page, path);
+  await expect(page.getByLabel('Remove location')).toBeChecked();
+  await expect(page.getByRole('radio', { name: 'Side by side' })).toBeChecked();
+});
+
 test('a job can be cancelled, and the newest request wins', async ({ page }) => {
   await open(page, await noisyFile('large.jpg', 2400, 1800));
   await expect(page.getByText(/Denoising, \d+ s left/)).toBeVisible();
@@ -234,10 +250,46 @@ test('a job can be cancelled, and the newest request wins', async ({ page }) => 
 
   const small = await noisyFile('small.png', 300, 200);
   await open(page, small);
-  await page.getByRole('radio', { name: '50', exact: true }).check();
-  await expect(page.getByLabel('Network')).toHaveValue('deamnet-photo');
-  await page.getByLabel('Noise level', { exact: true }).fill('0');
+  await page.getByRole('radio', { name: 'More' }).check();
+  await page.getByLabel('Network').selectOption('deamnet-photo');
+  await page.getByLabel('Exact σ').fill('0');
   expect(compare(await pixelsOf(small), await pixelsOf(await save(page))).psnr).toBe(Infinity);
+});
+
+test('the level, the picked noise and Detail give what the core gives', async ({ page }) => {
+  const path = await noisyFile('a.png', 300, 200);
+  const noisy = await pixelsOf(path);
+  await open(page, path);
+  await page.getByRole('button', { name: '100%' }).click();
+  await expect(page.getByLabel('Luminance')).toBeVisible();
+  await page.getByLabel('Noise level', { exact: true }).fill('220');
+  await page.getByLabel('Detail').fill('80');
+
+  const pickButton = page.getByRole('button', { name: 'Pick the noise' });
+  await pickButton.click();
+  await page.keyboard.press('Escape');
+  await expect(pickButton).toHaveAttribute('aria-pressed', 'false');
+  await pickButton.click();
+  const pane = (await page.locator('.picker').boundingBox())!;
+  const [x, y] = [
+    pane.x + Math.round(Math.floor(pane.width) / 2),
+    pane.y + Math.round(Math.floor(pane.height) / 2),
+  ];
+  // From within the picture to beyond its top left corner.
+  await page.mouse.move(x - 90, y - 60);
+  await page.mouse.down();
+  await page.mouse.move(x - 170, y - 130, { steps: 3 });
+  await page.mouse.up();
+  await expect(page.getByText('Measured in 60 × 40 pixels at 0, 0.')).toBeVisible();
+
+  const patch = { x: 0, y: 0, width: 60, height: 40 };
+  const denoised = await denoise(noisy, 'vdn-photo', { level: 220, patch });
+  const expected = applyStrength(noisy, denoised, { ...FULL, detail: 80 });
+  expect(compare(expected, await pixelsOf(await save(page))).psnr).toBeGreaterThan(60);
+  await expect(page.getByLabel('Network')).toHaveValue('vdn-photo');
+
+  await open(page, await noisyFile('b.png', 40, 40));
+  await expect(page.getByText(/Measured in/)).toHaveCount(0);
 });
 
 test('closing warns only of unsaved work', async ({ page }) => {

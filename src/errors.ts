@@ -28,6 +28,11 @@ export class DegrainError extends Error {
   }
 }
 
+export const notLoaded = (cause: unknown): DegrainError =>
+  new DegrainError('download', 'Part of the app could not be loaded. Check the connection.', {
+    cause,
+  });
+
 export const codeOf = (error: unknown): ErrorCode | undefined =>
   error instanceof DegrainError ? error.code : undefined;
 
@@ -38,9 +43,12 @@ export const rawText = (error: unknown): string =>
 export const isAbort = (error: unknown): boolean =>
   (error as Error | undefined)?.name === 'AbortError';
 
-/** How libvips, onnxruntime, WebGPU, WASM and the JavaScript engines say it. A thread's abort is "unwind". */
+/**
+ * How libvips, onnxruntime, WebGPU, WASM and the JavaScript engines say it. A thread's abort is
+ * "unwind", and a GPU buffer that could not be allocated is invalid when it is next used.
+ */
 const OUT_OF_MEMORY =
-  /(out of|enough|insufficient) memory|alloc|fail\w* to (grow|create.*buffer)|exceeds the max|\bOOM\b|^unwind$|^Aborted|unreachable|memory access out of bounds/im;
+  /(out of|enough|insufficient) memory|alloc|fail\w* to (grow|create.*buffer)|Invalid Buffer|exceeds the max|\bOOM\b|^unwind$|^Aborted|unreachable|memory access out of bounds/im;
 
 /** Puts a library's fault in our words, with `otherwise` unless it is for want of memory. */
 export function explained(

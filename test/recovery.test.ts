@@ -16,7 +16,7 @@ const expected = await denoise(noisy);
 function faulty(fault: Fault) {
   const notices: string[] = [];
   const supervisor = new Supervisor({
-    gpu: { fp16: true, largestBuffer: 2 ** 30 },
+    gpu: { fp16: true, largestBuffer: 2 ** 30, memory: 700e6 },
     report: (_, notice) => notice && notices.push(notice),
     start: async () => ({
       close() {},
@@ -97,6 +97,23 @@ test('a halo as large as a usual tile still leaves each tile a core worth runnin
   expect(largestDifference(data, (await denoise(noisy, 'vdn')).data)).toBeLessThanOrEqual(1);
   expect(tiles).toBeGreaterThan(1);
   expect(tiles).toBeLessThanOrEqual(10);
+});
+
+test('tiles grow once a GPU has warmed up', async () => {
+  const picture = { ...scene(8, 8), width: 2000, height: 1500, data: new Uint8Array(9e6) };
+  let [runs, pixels] = [0, 0];
+  const runner = {
+    tileSide: () => (runs < 2 ? 256 : 1024),
+    run: async ({ tile }: Task) => (
+      runs++,
+      (pixels += tile.width * tile.height),
+      tile.data.fill(1)
+    ),
+  };
+  picture.data = picture.data.map((_, i) => i % 199);
+  const { data } = await denoise(picture, 'vdn', {}, runner);
+  expect(data.every((value) => value === 255)).toBe(true);
+  expect(pixels / 3e6).toBeLessThan(1.25);
 });
 
 test("a fault on every back end ends the job with a code, and without the library's text", async () => {

@@ -1,11 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { checkpointModel, unpack } from '../src/checkpoints/weights.ts';
 import { CPU, GPU, GPU_FP16, type Target } from '../src/denoise/backend.ts';
 import type { Catalogue, Model, Role } from '../src/denoise/catalogue.ts';
 import { Denoiser } from '../src/denoise/denoise.ts';
+import type { Task } from '../src/denoise/runner.ts';
 import { Source } from '../src/denoise/source.ts';
+import { GPU_BYTES, Supervisor } from '../src/denoise/supervisor.ts';
 import { whole } from '../src/image/raster.ts';
 import { compare } from '../src/metrics/metrics.ts';
 import { checkpoint, expectedOutputs, hasPytorch, referenceTile } from './support/checkpoints.ts';
@@ -99,6 +101,60 @@ describe.skipIf(!hasVulkan)('WebGPU kernels', () => {
       expect(inner.filter((name) => /Transpose/.test(name))).toEqual([]);
     },
   );
+
+  /** A fast GPU, as far as tiles go. Its kernels are left out, since only its buffers matter here. */
+  async function withoutKernels(memory: number, job: (supervisor: Supervisor) => Promise<unknown>) {
+    const skipped = vi.spyOn(GPUComputePassEncoder.prototype, 'dispatchWorkgroups');
+    const notices: string[] = [];
+    const run = (tile: Task, target: Target) => {
+      if (tile.tile.width > 32) skipped.mockReturnValue(undefined);
+      else skipped.mockReset();
+      return dawn.backend.run(tile, target);
+    };
+    await job(
+      new Supervisor({
+        gpu: { fp16: false, largestBuffer: 2 ** 30, memory },
+        start: async () => ({ run, close() {} }),
+        report: (_, notice) => notice && notices.push(notice),
+      }),
+    ).finally(() => skipped.mockRestore());
+    return notices;
+  }
+
+  test.each([
+    ['desktop', 800e6],
+    ['handheld', 300e6],
+  ] as const)(
+    "the largest tiles stay within a %s's GPU memory, and leave little",
+    async (kind, most) => {
+      dawn.backend.close();
+      await vi.waitFor(() => expect(dawn.memory.live).toBeLessThan(1e6));
+      dawn.memory.peak = 0;
+      await withoutKernels(GPU_BYTES[kind], async (supervisor) => {
+        for (const model of models) {
+          const graph = { ...model.graphs.denoise, mac: 1 };
+          const side = supervisor.tileSide({ ...model, graphs: { denoise: graph } }, 'denoise');
+          const tile = {
+            width: side,
+            height: side,
+            data: new Float32Array(graph.inputs * side ** 2),
+          };
+          await supervisor.run({ ...task(model, 'denoise'), tile });
+        }
+      });
+      expect(dawn.memory.peak).toBeGreaterThan(most / 3);
+      expect(dawn.memory.peak).toBeLessThan(most);
+      expect(dawn.memory.live).toBeLessThan(100e6);
+    },
+  );
+
+  test('a GPU that runs out of memory gets smaller tiles', async () => {
+    dawn.memory.limit = dawn.memory.live + 60e6;
+    const notices = await withoutKernels(GPU_BYTES.desktop, (supervisor) =>
+      new Denoiser(supervisor, models, scene(600, 600)).denoise({ model: 'vdn' }),
+    ).finally(() => (dawn.memory.limit = Infinity));
+    expect(new Set(notices)).toEqual(new Set([expect.stringMatching(/smaller tiles/)]));
+  });
 
   test.each([...models.map(({ id }) => [id, 3] as const), ['deamnet', 1] as const])(
     '%s in fp16 stays within 1 level of fp32, on %i bands',

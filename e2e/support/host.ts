@@ -12,6 +12,7 @@ const TYPES = {
   '.mjs': 'text/javascript',
   '.css': 'text/css',
   '.wasm': 'application/wasm',
+  '.txt': 'text/plain',
   '.svg': 'image/svg+xml',
 };
 const hash = (content: Buffer | string) => createHash('sha256').update(content).digest('base64');
@@ -19,11 +20,16 @@ const hash = (content: Buffer | string) => createHash('sha256').update(content).
 /** A static host that can be stopped, can cut downloads short, and can publish a new build. */
 export async function startHost({ base = '/', isolated = false } = {}) {
   const replaced = new Map<string, string>();
+  const preludes: { name: RegExp; script: unknown; loads: number }[] = [];
   const read = (name: string) => Buffer.from(replaced.get(name) ?? readFileSync(join(DIST, name)));
   const host = {
     url: '',
     requests: [] as string[],
     cut: undefined as RegExp | undefined,
+    /** Runs `script` first in each script whose name matches. Playwright can't reach nested workers. */
+    before(name: RegExp, script: (nth: number) => void) {
+      preludes.push({ name, script, loads: 0 });
+    },
     stop: () => server.close().closeAllConnections(),
     /** Changes a file and its hash in the service worker, as a new build would. */
     publish(name: string, edit: (text: string) => string) {
@@ -36,11 +42,14 @@ export async function startHost({ base = '/', isolated = false } = {}) {
     },
   };
   const server = createServer((request, response) => {
-    const name = request.url!.slice(base.length) || 'index.html';
+    const name = request.url!.slice(base.length).split('?')[0] || 'index.html';
     if (!request.url!.startsWith(base) || !existsSync(join(DIST, name)))
       return void response.writeHead(404).end();
     host.requests.push(name);
-    const body = read(name);
+    const prelude = preludes
+      .filter((one) => one.name.test(name))
+      .map((one) => `(${one.script})(${++one.loads});`);
+    const body = Buffer.concat([Buffer.from(prelude.join('')), read(name)]);
     response.writeHead(200, {
       ...(isolated && ISOLATION),
       'Content-Type': TYPES[extname(name)] ?? 'application/octet-stream',

@@ -25,7 +25,21 @@ export type OnnxRuntime = Pick<typeof ort, 'InferenceSession' | 'Tensor'>;
 
 const MOST_SESSIONS = 8;
 /** Gates are slower on WASM with their sigmoid fused into the Conv before it. */
-const ON_CPU = { optimization: { disable_specified_optimizers: 'ConvActivationFusion' } };
+const ON_CPU: ort.InferenceSession.SessionOptions = {
+  executionProviders: ['cpu'],
+  extra: { optimization: { disable_specified_optimizers: 'ConvActivationFusion' } },
+};
+/**
+ * Left alone, the runtime keeps buffers of every size that it has ever needed. This way it frees
+ * them after each few dispatches, so one tile's size bounds the peak and only weights remain.
+ */
+const ON_GPU: ort.InferenceSession.SessionOptions = {
+  executionProviders: [{ name: 'webgpu', storageBufferCacheMode: 'lazyRelease' }],
+  extra: {
+    session: { disable_cpu_ep_fallback: '1' },
+    ep: { webgpuexecutionprovider: { maxNumPendingDispatches: '8' } },
+  },
+};
 
 export class OnnxBackend implements Backend {
   /** Least recently used first. */
@@ -48,9 +62,7 @@ export class OnnxBackend implements Backend {
       session = await this.runtime.InferenceSession.create(graph, {
         externalData: [{ path: model.weights, data }],
         logSeverityLevel: 3,
-        ...(gpu
-          ? { executionProviders: ['webgpu'], extra: { session: { disable_cpu_ep_fallback: '1' } } }
-          : { executionProviders: ['cpu'], extra: ON_CPU }),
+        ...(gpu ? ON_GPU : ON_CPU),
         ...this.options,
       });
     }

@@ -37,14 +37,25 @@ export async function forEachTile(
   { signal, onProgress, focus }: Watcher,
   work: (placement: Placement) => Promise<void>,
 ): Promise<void> {
+  let side = 0;
   const plan = (rect: Rect): Placement[] =>
-    planTiles(picture, rect, runner.tileSide(model, role), model.graphs[role]!);
+    planTiles(picture, rect, (side = runner.tileSide(model, role)), model.graphs[role]!);
   const cost = (tiles: Placement[]): number =>
     tiles.reduce((sum, { window }) => sum + area(window), 0);
   const start = performance.now();
   let [spent, left] = [0, 0];
 
-  async function lane(waiting: Placement[]): Promise<void> {
+  /** A GPU seems slow while shaders compile. Once it is warm, larger tiles may repay a new start. */
+  function planAgain(waiting: Placement[], rect: Rect): void {
+    if (runner.tileSide(model, role) <= side) return;
+    const larger = plan(rect);
+    const saved = cost(waiting) - cost(larger);
+    if (saved <= 0) return;
+    waiting.splice(0, Infinity, ...larger);
+    left -= saved;
+  }
+
+  async function lane(waiting: Placement[], rect: Rect): Promise<void> {
     while (waiting.length > 0) {
       signal?.throwIfAborted();
       const point = focus?.();
@@ -65,18 +76,20 @@ export async function forEachTile(
       }
       spent += area(tile.window);
       left -= area(tile.window);
+      planAgain(waiting, rect);
       const secondsLeft = ((performance.now() - start) / 1000) * (left / spent);
       onProgress?.({ done: spent / (spent + left), secondsLeft });
     }
   }
 
   if (focus && area(picture) > 6 * FIRST_LOOK ** 2) {
-    const first = plan(around(picture, FIRST_LOOK, focus()));
+    const look = around(picture, FIRST_LOOK, focus());
+    const first = plan(look);
     left = cost(first) + cost(plan(whole(picture)));
-    await lane(first);
+    await lane(first, look);
   }
   // Planned after the first look, which has measured the GPU.
   const tiles = plan(whole(picture));
   left = cost(tiles);
-  await Promise.all(Array.from({ length: LANES }, () => lane(tiles)));
+  await Promise.all(Array.from({ length: LANES }, () => lane(tiles, whole(picture))));
 }

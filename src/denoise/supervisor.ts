@@ -7,8 +7,8 @@ import { TileTooLarge, type Task, type TileRunner } from './runner.ts';
 import { leastSide, SIDE_STEP } from './tiles.ts';
 
 export interface Platform {
-  /** Absent where there is none to use. `largestBuffer` is in bytes. */
-  gpu?: { fp16: boolean; largestBuffer: number } | undefined;
+  /** Absent where there is none to use. `memory` is the bytes that a tile's buffers may take. */
+  gpu?: { fp16: boolean; largestBuffer: number; memory: number } | undefined;
   start(device: Device): Promise<Backend>;
   /** Says where denoising runs from now on, or what went wrong and was put right. */
   report(target: Target, notice?: string): void;
@@ -17,7 +17,11 @@ export interface Platform {
 const nameOf = ({ device, precision }: Target): string =>
   device === 'cpu' ? 'the CPU' : precision === 'fp16' ? 'WebGPU (fp16)' : 'WebGPU';
 
+/** For `Platform.gpu.memory`. Weights come on top. */
+export const GPU_BYTES = { desktop: 700e6, handheld: 220e6 };
 const TENSOR_BYTES = 256e6;
+/** A graph's GPU buffers peak at up to this many times its largest tensor. */
+const GPU_TENSORS = 20;
 const LARGEST_SIDE = { cpu: 1152, gpu: 2048 };
 /** Far under the two seconds after which Windows resets a GPU. */
 const GPU_TILE_SECONDS = 0.5;
@@ -81,7 +85,8 @@ export class Supervisor implements TileRunner {
     const pixels = [TENSOR_BYTES / graph.memory];
     if (device === 'gpu') {
       const bySpeed = (this.#macPerSecond.gpu * GPU_TILE_SECONDS) / graph.mac;
-      pixels.push(bySpeed, this.platform.gpu!.largestBuffer / graph.memory);
+      const { largestBuffer, memory } = this.platform.gpu!;
+      pixels.push(bySpeed, Math.min(largestBuffer, memory / GPU_TENSORS) / graph.memory);
     }
     const side = Math.min(Math.sqrt(Math.min(...pixels)), this.#largestSide[device]);
     return Math.max(Math.floor(side / SIDE_STEP) * SIDE_STEP, leastSide(graph));
@@ -102,8 +107,8 @@ export class Supervisor implements TileRunner {
           return await this.#attempt(task, target === GPU_FP16 && task.precise ? GPU : target);
         } catch (error) {
           const fault = explained(error, 'unexpected', 'onnxruntime reported a fault');
-          if (!RECOVERABLE.includes(fault.code)) throw fault;
           this.#stop(target.device);
+          if (!RECOVERABLE.includes(fault.code)) throw fault;
           if (fault.code === 'memory' && canShrink) {
             this.#largestSide[target.device] = side / 2;
             this.#report(target, 'Memory ran short, so Degrain went on with smaller tiles.');

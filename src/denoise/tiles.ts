@@ -12,7 +12,7 @@ export interface Placement {
 export type Extent = Pick<Raster, 'width' | 'height' | 'wraps'>;
 type Needs = Pick<Graph, 'halo' | 'multiple'>;
 
-/** Tiles come in few sizes, because the runtime keeps GPU buffers for each. */
+/** A tile's side changes in steps, so that small changes of speed leave a plan alone. */
 export const SIDE_STEP = 128;
 
 /** The smallest tile that is worth running: it has a core, whatever the halo. */

@@ -15,7 +15,7 @@ export type OutputFormat = keyof typeof FORMATS;
 export type InputFormat = OutputFormat | 'heic' | 'bmp';
 export const OUTPUT_FORMATS = Object.keys(FORMATS) as OutputFormat[];
 
-export const PICTURE_EXTENSIONS: string[] = [
+const PICTURE_EXTENSIONS: string[] = [
   ...OUTPUT_FORMATS.flatMap((format) => FORMATS[format].extensions),
   'heic',
   'heif',

@@ -2,6 +2,8 @@
 import { create } from 'zustand';
 import type { Published } from '../checkpoints/published.ts';
 import { naming } from '../errors.ts';
+import { download } from './download.ts';
+import { keepStorage } from './offline.ts';
 import { useRoute } from './route.ts';
 import { loadModels, callWorker } from './worker.ts';
 
@@ -14,7 +16,7 @@ export async function addModel(file: File): Promise<void> {
   await callWorker((api) => api.addCheckpoint(file));
   await callWorker(loadModels);
   useRoute.setState({ dialog: 'models' });
-  void navigator.storage.persist();
+  keepStorage();
 }
 
 export async function removeModel(id: string): Promise<void> {
@@ -30,7 +32,6 @@ export async function getPublished(published: Published): Promise<void> {
     useDownloads.setState({ [published.blob]: { received, stop } });
   onProgress(0);
   try {
-    const { download } = await import('./download.ts');
     const bytes = await naming(published.name, () => download(published, onProgress, stop.signal));
     await addModel(new File([bytes], published.name));
   } finally {

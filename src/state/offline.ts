@@ -61,9 +61,12 @@ export async function ensureIsolation(): Promise<string | undefined> {
   return new Promise(() => {});
 }
 
+let timer: ReturnType<typeof setTimeout>;
+
 /** Asks again until everything is stored: the browser may stop a service worker at any time. */
 function storeEverything(registration: ServiceWorkerRegistration): void {
-  const timer = setTimeout(() => storeEverything(registration), RETRY_MS);
+  clearTimeout(timer);
+  timer = setTimeout(() => storeEverything(registration), RETRY_MS);
   ask(registration.active!, 'store', (answer) => {
     if (!('stored' in answer)) return;
     if (answer.trouble || answer.stored !== useOffline.getState().stored)
@@ -72,12 +75,20 @@ function storeEverything(registration: ServiceWorkerRegistration): void {
   });
 }
 
+/** Firefox asks the user about it, so this follows only installing the app or adding a model. */
+export function keepStorage(): void {
+  navigator.storage?.persist?.().catch(() => {});
+}
+
 export async function startOffline(): Promise<void> {
   addEventListener('beforeinstallprompt', (event) => {
     event.preventDefault();
     set({ install: event as InstallPrompt });
   });
-  addEventListener('appinstalled', () => set({ install: undefined }));
+  addEventListener('appinstalled', () => {
+    set({ install: undefined });
+    keepStorage();
+  });
   if (import.meta.env.DEV || !navigator.serviceWorker) return;
   const registration = await register().catch(() => navigator.serviceWorker.getRegistration());
   if (!registration) return;
@@ -89,8 +100,10 @@ export async function startOffline(): Promise<void> {
   watch();
   offer();
   setInterval(() => registration.update().catch(() => {}), UPDATE_CHECK_MS);
-  storeEverything(await navigator.serviceWorker.ready);
-  void navigator.storage.persist();
+  const ready = await navigator.serviceWorker.ready;
+  storeEverything(ready);
+  // The browser may have cleared its storage while this tab was in the background.
+  document.addEventListener('visibilitychange', () => document.hidden || storeEverything(ready));
 }
 
 const isAlone = (worker: ServiceWorker, question: Question): Promise<boolean> =>

@@ -2,11 +2,11 @@
 import { proxy, type Remote } from 'comlink';
 import { create } from 'zustand';
 import { DEFAULT_MODEL, type Architecture, type Model } from '../denoise/catalogue.ts';
-import type { DisplaySpace } from '../image/display.ts';
 import { Connection } from '../worker/connection.ts';
 import type { BackendStatus } from '../worker/network.ts';
 import type { PicturesApi } from '../worker/pictures.worker.ts';
 import type { Frame } from '../view/render.ts';
+import { DISPLAY_SPACE, IS_HANDHELD } from './device.ts';
 import { report, tell } from './messages.ts';
 import { usePreferences } from './preferences.ts';
 
@@ -20,13 +20,6 @@ export const useWorker = create<{
 
 const MOST_RESTARTS = 3;
 
-function widestSpace(): DisplaySpace {
-  const context = document.createElement('canvas').getContext('2d', { colorSpace: 'display-p3' });
-  const canvasHasIt = context?.getContextAttributes?.().colorSpace === 'display-p3';
-  return canvasHasIt && matchMedia('(color-gamut: p3)').matches ? 'display-p3' : 'srgb';
-}
-export const DISPLAY_SPACE: DisplaySpace = widestSpace();
-
 let connection: Connection<PicturesApi> | undefined;
 let ready: Promise<unknown> | undefined;
 
@@ -36,7 +29,7 @@ function onStatus(backend: BackendStatus): void {
 }
 
 const configure = (api: Remote<PicturesApi>): Promise<void> =>
-  api.configure(usePreferences.getState().backend, DISPLAY_SPACE, proxy(onStatus));
+  api.configure(usePreferences.getState().backend, DISPLAY_SPACE, IS_HANDHELD, proxy(onStatus));
 
 export const loadModels = async (api: Remote<PicturesApi>): Promise<void> =>
   useWorker.setState(await api.loadModels());

@@ -1,11 +1,6 @@
 /** A worker's bytes: the user's files, and the app's own. Workers are built into `assets/`. */
-import { DegrainError, explained } from '../errors.ts';
+import { explained, notLoaded } from '../errors.ts';
 import type { Bytes } from '../image/bytes.ts';
-
-export const notLoaded = (cause: unknown): DegrainError =>
-  new DegrainError('download', 'Part of the app could not be loaded. Check the connection.', {
-    cause,
-  });
 
 export async function fetchBytes(url: string | URL): Promise<Bytes> {
   try {

@@ -2,7 +2,7 @@
 import { transfer, type Remote } from 'comlink';
 import pLimit from 'p-limit';
 import type { Files } from '../denoise/file.ts';
-import { codeOf, type ErrorCode } from '../errors.ts';
+import { codeOf, DegrainError, type ErrorCode } from '../errors.ts';
 import type { DisplaySpace } from '../image/display.ts';
 import type { SaveOptions } from '../image/formats.ts';
 import type { Picture } from '../image/picture.ts';
@@ -15,28 +15,56 @@ const LARGE_BYTES = 120e6;
 /** After these, the worker can't be trusted with another file. */
 const FATAL: (ErrorCode | undefined)[] = ['memory', 'download'];
 
+/** In WebKit the codecs' threads sometimes never start, and nothing says so. */
+const START_MS = 20_000;
+const WONT_START =
+  "the picture codecs would not start. Close the browser's other tabs and reload. Safari must be version 16.4 or later.";
+
 const isLarge = ({ data }: Raster): boolean => data.byteLength > LARGE_BYTES;
 
 export class WorkerFiles implements Files<Blob> {
   readonly #oneAtATime = pLimit(1);
   #connection: Connection<FilesApi> | undefined;
   space: DisplaySpace = 'srgb';
+  handheld = false;
 
   /** `makeRoom` frees memory before a large picture is saved. */
   constructor(private readonly makeRoom: () => Promise<void>) {}
 
-  warm(): Connection<FilesApi> {
-    if (!this.#connection?.alive) {
-      this.#connection = new Connection(
-        new Worker(new URL('./files.worker.ts', import.meta.url), { type: 'module' }),
-      );
+  async #start(again = true): Promise<Connection<FilesApi>> {
+    const connection = new Connection<FilesApi>(
+      new Worker(new URL('./files.worker.ts', import.meta.url), { type: 'module' }),
+    );
+    let timer;
+    try {
+      await connection.call((api) => api.download());
+      timer = setTimeout(() => connection.close(), START_MS);
+      await connection.call((api) => api.start(this.handheld));
+      return connection;
+    } catch (error) {
+      connection.close();
+      if (codeOf(error) === 'download') throw error;
+      if (again) return await this.#start(false);
+      throw codeOf(error) === 'memory'
+        ? error
+        : new DegrainError('unexpected', WONT_START, { cause: error });
+    } finally {
+      clearTimeout(timer);
     }
+  }
+
+  async #alive(): Promise<Connection<FilesApi>> {
+    if (!this.#connection?.alive) this.#connection = await this.#start();
     return this.#connection;
+  }
+
+  warm(): Promise<unknown> {
+    return this.#oneAtATime(() => this.#alive());
   }
 
   /** `use` runs a second time, on a new worker, if the first dies. */
   #call<T>(use: (api: Remote<FilesApi>) => Promise<T>, large: (result: T) => boolean): Promise<T> {
-    const attempt = (): Promise<T> => this.warm().call(use);
+    const attempt = async (): Promise<T> => (await this.#alive()).call(use);
     return this.#oneAtATime(async () => {
       try {
         const result = await attempt().catch((error: unknown) =>

@@ -4,6 +4,7 @@ import heifUrl from 'libheif-js/libheif-wasm/libheif.wasm?url';
 import avifUrl from 'wasm-vips/vips-heif.wasm?url';
 import vipsUrl from 'wasm-vips/vips.wasm?url';
 import scriptUrl from '../../node_modules/wasm-vips/lib/vips-es6.js?url';
+import { explained, notLoaded } from '../errors.ts';
 import { displayTable, type DisplaySpace } from '../image/display.ts';
 import { checkFileSize, type SaveOptions } from '../image/formats.ts';
 import type { Picture } from '../image/picture.ts';
@@ -11,33 +12,45 @@ import { colourBands, type Raster } from '../image/raster.ts';
 import { readPicture } from '../image/read.ts';
 import { startVips, type Codecs } from '../image/vips.ts';
 import { throughJpeg, writePicture } from '../image/write.ts';
-import { bytesOf, fetchBytes, notLoaded } from './assets.ts';
+import { bytesOf, fetchBytes } from './assets.ts';
 import { serve } from './connection.ts';
+import { restrain } from './restraint.ts';
 
-// Unbundled, because libvips starts its threads from its own script.
-const codecs: Promise<Codecs> = import(/* @vite-ignore */ scriptUrl)
-  .then(async ({ default: start }) => ({
-    vips: await startVips(start, {
-      mainScriptUrlOrBlob: scriptUrl,
-      locateFile: (name) => (name.includes('heif') ? avifUrl : vipsUrl),
-    }),
-    heifBinary: () => fetchBytes(heifUrl),
-  }))
-  .catch((cause: unknown) => Promise.reject(notLoaded(cause)));
-// Whoever needs them learns of it.
-codecs.catch(() => {});
+let startCodecs: Parameters<typeof startVips>[0];
+let codecs: Codecs;
 
 const api = {
+  /** Fills the browser's cache, so that a slow connection isn't taken for a hang in `start`. */
+  async download(): Promise<void> {
+    // Unbundled, because libvips starts its threads from its own script.
+    const script = import(/* @vite-ignore */ scriptUrl).catch((cause: unknown) =>
+      Promise.reject(notLoaded(cause)),
+    );
+    [{ default: startCodecs }] = await Promise.all([
+      script,
+      fetchBytes(vipsUrl),
+      fetchBytes(avifUrl),
+    ]);
+  },
+
+  async start(handheld: boolean): Promise<void> {
+    restrain(handheld);
+    const vips = await startVips(startCodecs, {
+      mainScriptUrlOrBlob: scriptUrl,
+      locateFile: (name) => (name.includes('heif') ? avifUrl : vipsUrl),
+    }).catch((error: unknown) => Promise.reject(explained(error)));
+    codecs = { vips, heifBinary: () => fetchBytes(heifUrl) };
+  },
+
   async read(file: Blob, space: DisplaySpace): Promise<Picture> {
     checkFileSize(file.size);
     const bytes = await bytesOf(file);
-    const picture = await readPicture(await codecs, bytes);
+    const picture = await readPicture(codecs, bytes);
     const { raster, metadata, facts } = picture;
     let table;
     try {
       table =
-        metadata.icc &&
-        displayTable((await codecs).vips, metadata.icc, colourBands(raster) === 1, space);
+        metadata.icc && displayTable(codecs.vips, metadata.icc, colourBands(raster) === 1, space);
     } catch {
       facts.notices.push('Its colour profile is unusable, so it is shown as sRGB.');
     }
@@ -45,10 +58,10 @@ const api = {
   },
 
   write: async (picture: Picture, options: SaveOptions): Promise<Blob> =>
-    new Blob([writePicture((await codecs).vips, picture, options)]),
+    new Blob([writePicture(codecs.vips, picture, options)]),
 
   compress: async (raster: Raster, quality: number): Promise<Raster> =>
-    throughJpeg((await codecs).vips, raster, quality),
+    throughJpeg(codecs.vips, raster, quality),
 };
 
 export type FilesApi = typeof api;

@@ -1,6 +1,7 @@
 /** Chooses between WebGPU and WASM, and makes a supervisor whose back ends are workers. */
 import { CPU, type Backend, type Device, type Target } from '../denoise/backend.ts';
-import { Supervisor } from '../denoise/supervisor.ts';
+import { GPU_BYTES, Supervisor } from '../denoise/supervisor.ts';
+import { codeOf } from '../errors.ts';
 import { Connection } from './connection.ts';
 import type { NetworkApi } from './network.worker.ts';
 
@@ -13,24 +14,38 @@ export interface BackendStatus extends Target {
   notice?: string | undefined;
 }
 
-async function start(device: Device): Promise<Backend> {
+/** Given up once a runtime has failed before its first answer: iOS can refuse threads, or hang. */
+let threaded = true;
+
+async function start(device: Device, handheld: boolean): Promise<Backend> {
   const connection = new Connection<NetworkApi>(
     new Worker(new URL('./network.worker.ts', import.meta.url), { type: 'module' }),
   );
   try {
-    await connection.call((api) => api.start(device));
+    await connection.call((api) => api.start(device, handheld, threaded));
   } catch (error) {
     connection.close();
     throw error;
   }
+  let answered = false;
   return {
-    run: (...job) => connection.call((api) => api.run(...job)),
+    async run(...job) {
+      try {
+        const output = await connection.call((api) => api.run(...job));
+        answered = true;
+        return output;
+      } catch (error) {
+        if (device === 'cpu' && !answered && codeOf(error) !== 'download') threaded = false;
+        throw error;
+      }
+    },
     close: () => connection.close(),
   };
 }
 
 export async function startSupervisor(
   preference: Preference,
+  handheld: boolean,
   onStatus: (status: BackendStatus) => void,
 ): Promise<Supervisor> {
   const adapter =
@@ -49,6 +64,7 @@ export async function startSupervisor(
       ? {
           fp16: adapter.features.has('shader-f16'),
           largestBuffer: adapter.limits.maxStorageBufferBindingSize,
+          memory: GPU_BYTES[handheld ? 'handheld' : 'desktop'],
         }
       : undefined;
   const report = (target: Target, notice?: string): void =>
@@ -59,5 +75,5 @@ export async function startSupervisor(
     );
   if (preference === 'webgpu' && !gpu)
     report(CPU, 'This browser offers no WebGPU, so Degrain uses WASM.');
-  return new Supervisor({ gpu, start, report });
+  return new Supervisor({ gpu, start: (device) => start(device, handheld), report });
 }

@@ -6,11 +6,12 @@ import cpuScript from 'onnxruntime-web/ort-wasm-simd-threaded.mjs?url';
 import cpuBinary from 'onnxruntime-web/ort-wasm-simd-threaded.wasm?url';
 import { OnnxBackend, type Device, type Target } from '../denoise/backend.ts';
 import type { Task } from '../denoise/runner.ts';
-import { fetchBytes, notLoaded } from './assets.ts';
+import { fetchBytes } from './assets.ts';
 import { serve } from './connection.ts';
 import { MODEL_STORE } from './models.ts';
+import { restrain } from './restraint.ts';
 
-const MOST_THREADS = 16;
+const START_MS = 30_000;
 
 let runtime: typeof import('onnxruntime-web');
 let backend: OnnxBackend;
@@ -24,15 +25,16 @@ async function watchDevice(): Promise<void> {
 }
 
 const api = {
-  async start(device: Device): Promise<void> {
+  async start(device: Device, handheld: boolean, threaded: boolean): Promise<void> {
+    restrain(handheld);
     const gpu = device === 'gpu';
-    runtime = await (gpu ? import('onnxruntime-web/webgpu') : import('onnxruntime-web/wasm')).catch(
-      (cause: unknown) => Promise.reject(notLoaded(cause)),
-    );
-    runtime.env.wasm.wasmBinary = await fetchBytes(gpu ? gpuBinary : cpuBinary);
-    runtime.env.wasm.wasmPaths = { mjs: gpu ? gpuScript : cpuScript };
-    runtime.env.wasm.numThreads = gpu ? 1 : Math.min(navigator.hardwareConcurrency, MOST_THREADS);
-    runtime.env.webgpu.powerPreference = 'high-performance';
+    runtime = await (gpu ? import('onnxruntime-web/webgpu') : import('onnxruntime-web/wasm'));
+    const { wasm, webgpu } = runtime.env;
+    wasm.wasmBinary = await fetchBytes(gpu ? gpuBinary : cpuBinary);
+    wasm.wasmPaths = { mjs: gpu ? gpuScript : cpuScript };
+    wasm.numThreads = threaded && !gpu ? navigator.hardwareConcurrency : 1;
+    wasm.initTimeout = START_MS;
+    webgpu.powerPreference = 'high-performance';
     backend = new OnnxBackend(runtime, MODEL_STORE);
   },
 

@@ -34,11 +34,12 @@ const api = {
   async configure(
     preference: Preference,
     space: DisplaySpace,
+    handheld: boolean,
     report: (status: BackendStatus) => void,
   ): Promise<void> {
-    services.files.space = space;
+    Object.assign(services.files, { space, handheld });
     const old = services.supervisor;
-    services.supervisor = await startSupervisor(preference, report);
+    services.supervisor = await startSupervisor(preference, handheld, report);
     void old?.rest();
   },
 
@@ -49,7 +50,7 @@ const api = {
 
   /** Loads the codecs and a model, and compiles its shaders, ahead of the first photo. */
   async warm(settings: Settings): Promise<void> {
-    services.files.warm();
+    services.files.warm().catch(() => {});
     // Uneven sides, because the runtime has other Conv shaders for them than for the 32² check.
     const [width, height] = [104, 72];
     const blank = { width, height, bands: 3, white: 255, data: new Uint8Array(3 * width * height) };

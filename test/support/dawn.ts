@@ -18,6 +18,8 @@ export interface Dawn {
   backend: OnnxBackend;
   /** Since it was last emptied: each kernel's kind, and each "compile", "upload" and "readback". */
   log: string[];
+  /** Bytes of buffers. A new buffer that would take `live` past `limit` is invalid. */
+  memory: { live: number; peak: number; limit: number };
   /** Checkpoints' files, by id. */
   added: Map<string, Uint8Array>;
 }
@@ -44,6 +46,18 @@ export async function startDawn(models: string): Promise<Dawn> {
   GPUBuffer.prototype.mapAsync = function (...range) {
     log.push('readback');
     return mapAsync.apply(this, range);
+  };
+  const memory = { live: 0, peak: 0, limit: Infinity };
+  const { createBuffer } = GPUDevice.prototype;
+  const { destroy } = GPUBuffer.prototype;
+  GPUDevice.prototype.createBuffer = function (descriptor) {
+    memory.peak = Math.max(memory.peak, (memory.live += descriptor.size));
+    const refused = memory.live > memory.limit && descriptor.usage & GPUBufferUsage.STORAGE;
+    return createBuffer.call(this, refused ? { ...descriptor, usage: 0 } : descriptor);
+  };
+  GPUBuffer.prototype.destroy = function () {
+    memory.live -= this.size;
+    return destroy.call(this);
   };
   // The runtime labels nothing, so kernels are told by their source.
   const kinds = new WeakMap<object, string>();
@@ -85,5 +99,5 @@ export async function startDawn(models: string): Promise<Dawn> {
   const file = (name: string): Promise<Uint8Array> => readFile(join(models, name));
   const added = new Map<string, Uint8Array>();
   const backend = new OnnxBackend(runtime, { file, checkpoint: async (id) => added.get(id) });
-  return { backend, log, added };
+  return { backend, log, memory, added };
 }

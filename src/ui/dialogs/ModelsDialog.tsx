@@ -115,7 +115,7 @@ export function ModelsDialog(): ReactNode {
           ))}
         </ul>
       )}
-      <button onClick={() => pick('any', ([file]) => addModel(file!))}>
+      <button onClick={() => pick('file', ([file]) => addModel(file!))}>
         Add a .pth of paper-size DeamNet or VDN
       </button>
     </Dialog>

@@ -52,7 +52,7 @@ export function SettingsDialog(): ReactNode {
           Benchmark
         </a>{' '}
         ·{' '}
-        <a href="notices.txt" download>
+        <a href="notices.txt" target="_blank">
           Licences
         </a>
       </p>

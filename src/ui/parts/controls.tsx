@@ -105,12 +105,16 @@ export function Notices({ texts }: { texts: (string | undefined)[] }): ReactNode
   );
 }
 
-export function Failure({ text }: { text: string | undefined }): ReactNode {
+export function Failure(props: { text: string | undefined; onRetry?: () => unknown }): ReactNode {
+  const { text, onRetry } = props;
   return (
     text && (
-      <p className="danger" role="alert">
-        {text}
-      </p>
+      <div className="stack">
+        <p className="danger" role="alert">
+          {text}
+        </p>
+        {onRetry && <button onClick={onRetry}>Try again</button>}
+      </div>
     )
   );
 }

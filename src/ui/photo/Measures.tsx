@@ -39,7 +39,7 @@ export function Measures(): ReactNode {
         </table>
       )}
       {!photo?.isSample && (
-        <button onClick={() => pick('picture', ([file]) => setReference(file!))}>
+        <button onClick={() => pick('file', ([file]) => setReference(file!))}>
           {reference ? 'Change the reference' : 'Add a clean reference'}
         </button>
       )}

@@ -1,5 +1,6 @@
 import { ImagePlus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { IS_IOS } from '../../state/device.ts';
 import { report } from '../../state/messages.ts';
 import { openPhoto } from '../../state/photo.ts';
 import { SAMPLE_IDS, sampleFile, SAMPLES } from '../../state/samples.ts';
@@ -26,6 +27,12 @@ export function Welcome(): ReactNode {
           </button>
         </p>
         <p className="muted">JPEG, PNG, HEIC, WebP, AVIF, TIFF and BMP</p>
+        {IS_IOS && (
+          <p className="muted">
+            The photo library hands over a JPEG copy. For the original, set Options › Format to
+            Current there, or use Choose Files.
+          </p>
+        )}
       </div>
       <div className="stack">
         <p className="muted">Or try a sample, with simulated camera noise</p>

@@ -51,7 +51,7 @@ function PictureControls({
         <div className="grow">
           <Switch label="Grey" value={setup.grey} onChange={(grey) => change({ grey })} />
         </div>
-        <button onClick={() => pick('picture', ([file]) => openSubject(file))}>Use your own</button>
+        <button onClick={() => pick('file', ([file]) => openSubject(file))}>Use your own</button>
       </div>
       <Notices
         texts={[

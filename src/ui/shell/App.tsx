@@ -1,4 +1,4 @@
-import { lazy, Suspense, type ReactNode } from 'react';
+import { type ReactNode } from 'react';
 import { usePhoto } from '../../state/photo.ts';
 import { useRoute } from '../../state/route.ts';
 import { BatchScreen } from '../batch/BatchScreen.tsx';
@@ -6,13 +6,11 @@ import { ModelsDialog } from '../dialogs/ModelsDialog.tsx';
 import { SettingsDialog } from '../dialogs/SettingsDialog.tsx';
 import { PhotoScreen } from '../photo/PhotoScreen.tsx';
 import { Welcome } from '../photo/Welcome.tsx';
+import { Extra } from './Extra.tsx';
 import { Header } from './Header.tsx';
 import { Intake } from './Intake.tsx';
 import { Messages } from './Messages.tsx';
 import './shell.css';
-
-const Playground = lazy(() => import('../playground/PlaygroundScreen.tsx'));
-const Benchmark = lazy(() => import('../benchmark/BenchmarkScreen.tsx'));
 
 export function App(): ReactNode {
   const { screen, dialog } = useRoute();
@@ -20,12 +18,10 @@ export function App(): ReactNode {
   return (
     <div className="app">
       <Header />
-      <Suspense>
-        {screen === 'photo' && (photo ? <PhotoScreen photo={photo} /> : <Welcome />)}
-        {screen === 'batch' && <BatchScreen />}
-        {screen === 'playground' && <Playground />}
-        {screen === 'benchmark' && <Benchmark />}
-      </Suspense>
+      {screen === 'photo' && (photo ? <PhotoScreen photo={photo} /> : <Welcome />)}
+      {screen === 'batch' && <BatchScreen />}
+      {screen === 'playground' && <Extra name="Playground" />}
+      {screen === 'benchmark' && <Extra name="Benchmark" />}
       {dialog === 'models' && <ModelsDialog />}
       {dialog === 'settings' && <SettingsDialog />}
       {!dialog && <Messages />}

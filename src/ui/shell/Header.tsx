@@ -1,12 +1,16 @@
 import { Boxes, CircleCheck, Cpu, MonitorDown, RefreshCw, Settings } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useBatch } from '../../state/batch.ts';
+import { IS_IOS, STORAGE_EXPIRES } from '../../state/device.ts';
+import { tell } from '../../state/messages.ts';
 import { beginUpdate, useOffline } from '../../state/offline.ts';
 import { usePhoto } from '../../state/photo.ts';
 import { useRoute, type Screen } from '../../state/route.ts';
 import { useWorker } from '../../state/worker.ts';
 import { isBusy } from '../../state/unsaved.ts';
 import { backendName } from '../parts/text.ts';
+
+const HOW_TO_KEEP = `This browser deletes Degrain's files, settings and added models after seven days without a visit. Installing keeps them: choose Share, then Add to ${IS_IOS ? 'Home Screen' : 'Dock'}.`;
 
 function OfflineBadge(): ReactNode {
   const { stored, trouble } = useOffline();
@@ -18,6 +22,12 @@ function OfflineBadge(): ReactNode {
           ? `Not yet offline: ${trouble}`
           : `Saving for offline, ${Math.floor(stored * 100)}%`}
       </span>
+    );
+  if (STORAGE_EXPIRES)
+    return (
+      <button className="quiet" onClick={() => tell(HOW_TO_KEEP)}>
+        <CircleCheck size={14} /> Ready offline for 7 days. Keep it?
+      </button>
     );
   return (
     <span>

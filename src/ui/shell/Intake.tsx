@@ -1,22 +1,18 @@
-/** The ways in for files that work on every screen: the picker, dropping and pasting. */
+/**
+ * The ways in for files that work on every screen: the picker, dropping and pasting. No picker has
+ * an `accept` list, because with one a phone hands over a copy that is converted or has lost its GPS.
+ */
 import { useEffect, useState, type ReactNode } from 'react';
-import { PICTURE_EXTENSIONS } from '../../image/formats.ts';
 import { droppedEntries, entriesOf, receive } from '../../state/intake.ts';
 import { report } from '../../state/messages.ts';
-
-const ACCEPT = ['image/*', ...PICTURE_EXTENSIONS].join();
 
 export const pickPhotos = (): void => document.querySelector<HTMLInputElement>('#photos')!.click();
 
 /** Opens the browser's picker for one purpose. */
-export function pick(
-  kind: 'picture' | 'folder' | 'any',
-  use: (files: File[]) => Promise<unknown>,
-): void {
+export function pick(kind: 'file' | 'folder', use: (files: File[]) => Promise<unknown>): void {
   const input = document.createElement('input');
   Object.assign(input, {
     type: 'file',
-    accept: kind === 'picture' ? ACCEPT : '',
     webkitdirectory: kind === 'folder',
   });
   input.addEventListener(
@@ -61,7 +57,6 @@ export function Intake(): ReactNode {
       <input
         id="photos"
         type="file"
-        accept={ACCEPT}
         multiple
         hidden
         onChange={({ target }) => {

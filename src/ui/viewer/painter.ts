@@ -2,7 +2,8 @@
 import type { Amounts } from '../../denoise/strength.ts';
 import { whole, type Rect, type Size } from '../../image/raster.ts';
 import { report } from '../../state/messages.ts';
-import { DISPLAY_SPACE, drawLayer } from '../../state/worker.ts';
+import { DISPLAY_SPACE } from '../../state/device.ts';
+import { drawLayer } from '../../state/worker.ts';
 import { originOf, visibleRect, type Camera } from './camera.ts';
 
 export interface Content {
