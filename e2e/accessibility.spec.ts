@@ -29,7 +29,7 @@ for (const [colorScheme, width] of [
     await done(page);
     await check();
     await pick(page, await noisyFile('a.png', 32, 32), onDisk('', 'b.png'));
-    await expect(page.getByText('1 of 2 done, 1 failed')).toBeVisible();
+    await expect(page.getByText('2 of 3 done, 1 failed')).toBeAttached();
     await check();
     await page.goto('/#/playground?kind=painted&view=sigma');
     await expect(page.getByTestId('pane-sigma-vdn')).toContainText('mean');

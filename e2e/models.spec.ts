@@ -133,7 +133,6 @@ test.describe('a checkpoint written by PyTorch', () => {
     expect(await pixelsOf(await save(page))).toMatchObject({ width: 16 });
     await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
     await expect(page.getByRole('radio', { name: 'Side by side' })).toBeChecked();
-    await page.goto('/#/batch');
     await expect(page.getByLabel('Remove location')).toBeChecked();
   });
 });

@@ -29,6 +29,7 @@ import {
   setBackend,
   shown,
   test,
+  warns,
 } from './support/app.ts';
 
 test.beforeEach(({ page }) => page.goto('/'));
@@ -85,6 +86,8 @@ test('PSNR and SSIM appear only with a reference of the same size', async ({ pag
   await expect(page.getByRole('row', { name: /Denoised/ })).toHaveText(
     `Denoised${psnr.toFixed(2)} dB${ssim.toFixed(4)}`,
   );
+  await page.getByRole('button', { name: 'Remove it' }).click();
+  await expect(page.getByText('PSNR')).toHaveCount(0);
 });
 
 test('a sample says that its noise is simulated, and has a noise map', async ({ page }) => {
@@ -123,7 +126,29 @@ test('the viewer shows exactly the pixels that are saved, at any strength', asyn
     expect(await matches(saved)).toBeGreaterThan(100);
     expect(compare(original, saved).psnr === Infinity).toBe(strength === '0');
   }
-  await page.getByLabel('Strength').fill('100');
+
+  await page.getByLabel('Strength').fill('90');
+  await page.getByLabel('Shadows').fill('20');
+  await page.getByLabel('Detail').fill('70');
+  const unpainted = await pixelsOf(await save(page));
+  await page.getByRole('button', { name: 'Brush' }).click();
+  const area = (await page.locator('.tool').boundingBox())!;
+  await page.mouse.move(area.x + area.width / 2 - 60, area.y + area.height / 2);
+  await page.mouse.down();
+  await page.mouse.move(area.x + area.width / 2 + 60, area.y + area.height / 2);
+  await page.mouse.up();
+  await page.keyboard.press('Escape');
+  const painted = await pixelsOf(await save(page));
+  expect(await matches(painted)).toBeGreaterThan(100);
+  expect(compare(original, painted, { x: 40, y: 50, width: 120, height: 20 }).psnr).toBe(Infinity);
+  await page.getByRole('button', { name: 'Brighten' }).click();
+  expect(await matches(painted)).toBeLessThan(20);
+  await page.getByRole('button', { name: 'Undo' }).click();
+  expect(await pixelsOf(await save(page))).toEqual(unpainted);
+  await page.getByRole('button', { name: 'Brighten' }).click();
+
+  await page.getByLabel('Preset').selectOption('Natural');
+  await page.getByLabel('Network').focus();
   await page.keyboard.down('o');
   expect(await matches(original)).toBeGreaterThan(100);
   await page.keyboard.up('o');
@@ -154,6 +179,16 @@ test('zoom and pan work by wheel, pinch and keys, are shared, and enlarge withou
   expect(row.filter((value, i) => i > 0 && value !== row[i - 1]).length).toBeLessThanOrEqual(100);
   await page.keyboard.press('0');
   expect(await zoom()).toBe(fitted);
+
+  await page.getByRole('radio', { name: 'Split' }).check();
+  const whole = await zoom();
+  await page.getByRole('slider', { name: 'Split position' }).hover();
+  await page.mouse.wheel(0, -400);
+  await expect.poll(zoom).toBeGreaterThan(whole * 1.5);
+  const chosen = await zoom();
+  await page.getByRole('link', { name: 'Playground' }).click();
+  await page.getByRole('link', { name: 'Photo', exact: true }).click();
+  await expect.poll(zoom).toBe(chosen);
 });
 
 test.describe('on a touch screen', () => {
@@ -247,6 +282,7 @@ test('a job can be cancelled, and the newest request wins', async ({ page }) => 
   await page.getByRole('button', { name: 'Cancel' }).click();
   await expect(page.getByText('Not denoised')).toBeVisible();
   await page.getByRole('button', { name: 'Start' }).click();
+  await page.getByRole('button', { name: 'Close this photo' }).click();
 
   const small = await noisyFile('small.png', 300, 200);
   await open(page, small);
@@ -254,6 +290,10 @@ test('a job can be cancelled, and the newest request wins', async ({ page }) => 
   await page.getByLabel('Network').selectOption('deamnet-photo');
   await page.getByLabel('Exact σ').fill('0');
   expect(compare(await pixelsOf(small), await pixelsOf(await save(page))).psnr).toBe(Infinity);
+  await page.getByLabel('Stages').fill('2');
+  await page.getByRole('radio', { name: 'Auto' }).check();
+  await expect(page.getByLabel('Network')).toHaveValue('vdn-photo');
+  await expect(page.getByLabel('Preset')).toHaveValue('Natural');
 });
 
 test('the level, the picked noise and Detail give what the core gives', async ({ page }) => {
@@ -293,13 +333,26 @@ test('the level, the picked noise and Detail give what the core gives', async ({
 });
 
 test('closing warns only of unsaved work', async ({ page }) => {
-  const warns = () =>
-    page.evaluate(() => !dispatchEvent(new Event('beforeunload', { cancelable: true })));
   await open(page, await noisyFile('a.png', 32, 32));
   await done(page);
-  expect(await warns()).toBe(true);
+  expect(await warns(page)).toBe(true);
   await save(page);
-  expect(await warns()).toBe(false);
+  expect(await warns(page)).toBe(false);
+  await page.getByLabel('Format').selectOption('tiff');
+  expect(await warns(page)).toBe(true);
+  await page.getByLabel('Format').selectOption({ index: 0 });
+  expect(await warns(page)).toBe(false);
+
+  // A change in the middle of a save: the file is what was asked for, and the change is unsaved.
+  await page.getByLabel('Strength').fill('0');
+  const download = page.waitForEvent('download');
+  await downloadButton(page).evaluate((button: HTMLElement) => {
+    button.click();
+    [...document.querySelectorAll('label')].find((l) => /Remove loc/.test(l.innerText))!.click();
+  });
+  await download;
+  await done(page);
+  expect(await warns(page)).toBe(true);
 });
 
 test('a 12 MP photo completes, while the page answers and contacts no other origin', async ({

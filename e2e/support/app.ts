@@ -34,7 +34,13 @@ export const test = base.extend<object, { origin: string }>({
   },
 });
 
-export const downloadButton = (page: Page) => page.getByRole('button', { name: /^Download/ });
+export const downloadButton = (page: Page) =>
+  page.getByRole('button', { name: /^Download(?! all)/ });
+export const allButton = (page: Page) => page.getByRole('button', { name: 'Download all' });
+export const frame = (page: Page, name: string) =>
+  page.getByLabel('Filmstrip').getByRole('listitem', { name, exact: true });
+export const warns = (page: Page) =>
+  page.evaluate(() => !dispatchEvent(new Event('beforeunload', { cancelable: true })));
 export const done = (page: Page) => expect(downloadButton(page)).toBeEnabled({ timeout: 150_000 });
 export const pick = (page: Page, ...paths: string[]) =>
   page.locator('input[type=file]').setInputFiles(paths);

@@ -53,7 +53,7 @@ export async function startEngine(name: Engine) {
         () =>
           run((text) => {
             const control = [...document.querySelectorAll<HTMLElement>('button:enabled, a')].find(
-              ({ textContent }) => textContent.trim().startsWith(text),
+              ({ ariaLabel, textContent }) => (ariaLabel ?? textContent).trim().startsWith(text),
             );
             control?.click();
             return control ? 'clicked' : document.body.innerText;

@@ -87,6 +87,8 @@ export function addDenoising(program: Command): void {
     .option('--strength <0-100>', 'how much of the noise to remove', number, FULL.strength)
     .option('--luminance <0-100>', 'the share of that for grain', number, FULL.luminance)
     .option('--colour <0-100>', 'the share of that for colour blotches', number, FULL.colour)
+    .option('--shadows <0-100>', 'the share of that in dark areas', number, FULL.shadows)
+    .option('--highlights <0-100>', 'the share of that in bright areas', number, FULL.highlights)
     .option('--detail <0-100>', 'how much grain to put back in texture', number, FULL.detail)
     .option('--remove-location', 'keep only metadata that is known to hold no place')
     .option('--overwrite', 'replace earlier results in a folder, instead of numbering new ones')

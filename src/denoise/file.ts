@@ -1,4 +1,4 @@
-/** From a file to the saved file. The batch, the command line and the library all come here. */
+/** From a file to the saved file. The page takes the same steps, with time in between. */
 import { planSave, type OutputFormat, type SaveOptions } from '../image/formats.ts';
 import type { Picture } from '../image/picture.ts';
 import type { Raster } from '../image/raster.ts';
@@ -14,7 +14,12 @@ import { applyStrength } from './strength.ts';
 export interface Files<Data> {
   read(file: Data): Promise<Picture>;
   /** Saves what `finish` makes of the raster. It is called late, so that its result is short-lived. */
-  write(picture: Picture, options: SaveOptions, finish?: (raster: Raster) => Raster): Promise<Data>;
+  write(
+    picture: Picture,
+    options: SaveOptions,
+    finish?: (raster: Raster) => Raster,
+    signal?: AbortSignal,
+  ): Promise<Data>;
   compress: Compress;
 }
 
@@ -38,12 +43,13 @@ export async function saveResult<Data>(
   picture: Picture,
   result: Raster,
   { amounts, options }: Omit<Recipe, 'settings'>,
+  signal?: AbortSignal,
 ): Promise<Saved<Data>> {
   const { facts, raster: original } = picture;
   const { format, losses } = planSave(facts, options);
   const mix = (raster: Raster): Raster => applyStrength(original, raster, amounts);
   return {
-    bytes: await files.write({ ...picture, raster: result }, options, mix),
+    bytes: await files.write({ ...picture, raster: result }, options, mix, signal),
     format,
     notices: [...facts.notices, ...losses],
     hasLocation: facts.hasLocation && !options.removeLocation,

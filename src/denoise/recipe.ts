@@ -14,7 +14,7 @@ import {
 } from './catalogue.ts';
 import type { Settings } from './denoise.ts';
 import { LEVEL } from './profile.ts';
-import { FULL, type Amounts } from './strength.ts';
+import { AMOUNTS, amountsFrom, type Amounts } from './strength.ts';
 
 export interface Recipe {
   settings: Settings & { sigma?: number | undefined };
@@ -32,20 +32,20 @@ export interface Wishes extends SaveOptions {
   strength?: number | undefined;
   luminance?: number | undefined;
   colour?: number | undefined;
+  shadows?: number | undefined;
+  highlights?: number | undefined;
   detail?: number | undefined;
 }
 
 /** The default when σ or a stage count is given, which the usual default can't take. */
 const ADJUSTABLE_MODEL = 'deamnet-photo';
 
-const RANGES: [name: keyof Wishes, low: number, high: number, whole?: boolean][] = [
+type Range = [name: keyof Wishes, low: number, high: number, whole?: boolean];
+const RANGES: Range[] = [
   ['level', LEVEL.least, LEVEL.most],
   ['sigma', 0, MAX_SIGMA],
   ['stages', 1, STAGES, true],
-  ['strength', 0, 100],
-  ['luminance', 0, 100],
-  ['colour', 0, 100],
-  ['detail', 0, 100],
+  ...AMOUNTS.map((name): Range => [name, 0, 100]),
   ['quality', 1, 100, true],
 ];
 
@@ -95,12 +95,10 @@ export function recipeFor(
     refuse(`${model.name} can't stop early. Use ${spell('stages')} with deamnet or deamnet-photo.`);
   const ignored = sigma !== undefined && !takesSigma(model);
 
-  const { strength = FULL.strength, luminance = FULL.luminance } = given;
-  const { colour = FULL.colour, detail = FULL.detail, removeLocation } = given;
   return {
     settings: { model: model.id, sigma, level, patch, stages },
-    amounts: { strength, luminance, colour, detail },
-    options: { format, quality, removeLocation },
+    amounts: amountsFrom(given),
+    options: { format, quality, removeLocation: given.removeLocation },
     notices: ignored
       ? [`${model.name} finds the noise level itself, so ${spell('sigma')} has no effect.`]
       : [],

@@ -7,7 +7,7 @@ const policy = (scripts: string[], addresses: string[]): string =>
     ["script-src 'self' 'wasm-unsafe-eval'", ...scripts].join(' '),
     "worker-src 'self'",
     "style-src 'self'",
-    "img-src 'self'",
+    "img-src 'self' blob:",
     "manifest-src 'self'",
     ["connect-src 'self'", ...addresses].join(' '),
     "base-uri 'none'",

@@ -119,21 +119,24 @@ export function isGrey({ data, bands }: Raster): boolean {
 }
 
 /**
- * Gives any row of one band, enlarged bilinearly by these factors with pixel centres aligned.
- * Each call overwrites the last one's row.
+ * Gives any row of one band, enlarged bilinearly by these factors with pixel centres aligned, from
+ * `start` in the enlarged picture on. Each call overwrites the last one's row.
  */
 export function rowsOf(
   plane: FloatRaster,
   width: number,
   across: number,
   down: number,
+  start: Point = { x: 0, y: 0 },
 ): (y: number) => Float32Array {
   const tap = (i: number, factor: number, length: number): number =>
     clamp((i + 0.5) / factor - 0.5, 0, length - 1);
-  const columns = Float32Array.from({ length: width }, (_, x) => tap(x, across, plane.width));
+  const columns = Float32Array.from({ length: width }, (_, x) =>
+    tap(start.x + x, across, plane.width),
+  );
   const [line, result] = [new Float32Array(plane.width + 1), new Float32Array(width)];
   return (y) => {
-    const row = tap(y, down, plane.height);
+    const row = tap(start.y + y, down, plane.height);
     const above = Math.floor(row) * plane.width;
     const below = Math.ceil(row) * plane.width;
     const share = row % 1;

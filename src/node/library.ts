@@ -2,6 +2,7 @@
 import { denoiseFile, type Saved } from '../denoise/file.ts';
 import { recipeFor, type Wishes } from '../denoise/recipe.ts';
 import type { Progress } from '../denoise/schedule.ts';
+import { AMOUNTS } from '../denoise/strength.ts';
 import { DegrainError, explained } from '../errors.ts';
 import { BACKENDS, openServices, type BackendChoice, type NodeServices } from './services.ts';
 
@@ -25,10 +26,7 @@ const KNOWN: (keyof Options)[] = [
   'noisePatch',
   'sigma',
   'stages',
-  'strength',
-  'luminance',
-  'colour',
-  'detail',
+  ...AMOUNTS,
   'format',
   'quality',
   'removeLocation',

@@ -1,12 +1,13 @@
 /** Where dropped, pasted, picked and shared files go. */
 import { fromEvent, type FileWithPath } from 'file-selector';
 import { looksLikePicture } from '../image/formats.ts';
-import { addToBatch, type Entry } from './batch.ts';
 import { dismissErrors, report, tell } from './messages.ts';
 import { addModel } from './models.ts';
-import { openPhoto } from './photo.ts';
 import { openFolder, openSubject } from './playground.ts';
-import { useRoute } from './route.ts';
+import { go, useRoute } from './route.ts';
+import { sampleFile, type Sample } from './samples.ts';
+import type { Entry } from './workspace/photo.ts';
+import { addPhotos } from './workspace/store.ts';
 
 export const entriesOf = (files: Iterable<File>): Entry[] =>
   Array.from(files, (file) => ({ file, path: file.webkitRelativePath || file.name }));
@@ -55,8 +56,13 @@ export async function receive(all: Entry[]): Promise<void> {
   const single = pictures.length === 1 && !inFolder(first);
   const { screen } = useRoute.getState();
   if (screen === 'playground') return single ? openSubject(first.file) : openFolder(pictures);
-  if (single && screen !== 'batch') return openPhoto(first.file);
-  addToBatch(
+  go('photo');
+  addPhotos(
     pictures.toSorted((a, b) => a.path.localeCompare(b.path, undefined, { numeric: true })),
   );
+}
+
+export async function addSample(sample: Sample): Promise<void> {
+  dismissErrors();
+  addPhotos(entriesOf([await sampleFile(sample)]), true);
 }

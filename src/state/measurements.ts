@@ -1,8 +1,4 @@
-/**
- * What the playground and the benchmark ask of the worker. Each runs while a component shows it,
- * stops when none does, and starts again if the worker is replaced.
- */
-import { QueryClient, useQuery } from '@tanstack/react-query';
+/** What the playground and the benchmark ask of the worker. */
 import type { Timing } from '../experiment/benchmark.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import type { Sweep } from '../experiment/sweep.ts';
@@ -10,38 +6,10 @@ import type { Rect } from '../image/raster.ts';
 import type { Scores } from '../metrics/metrics.ts';
 import type { FolderResult } from '../worker/measuring.ts';
 import type { PaneFacts, PaneId } from '../worker/playground.ts';
-import { settle } from './latest.ts';
-import { textOf } from './messages.ts';
+import { useMeasured, type Measured } from './measured.ts';
 import type { Folder } from './playground.ts';
 import { sampleFile } from './samples.ts';
-import { callWorker, follow, useWorker } from './worker.ts';
-
-const client = new QueryClient({
-  defaultOptions: {
-    queries: { networkMode: 'always', retry: false, staleTime: Infinity, gcTime: 0 },
-  },
-});
-
-export interface Measured<T> {
-  /** Of these inputs alone, and partial until it is `done`. */
-  value: T | undefined;
-  error: string | undefined;
-  done: boolean;
-}
-
-function useMeasured<T>(
-  inputs: unknown[],
-  delay: number,
-  measure: (signal: AbortSignal, publish: (partial: T) => void) => Promise<T>,
-): Measured<T> {
-  const queryKey = [...inputs, useWorker((state) => state.generation)];
-  const queryFn = async ({ signal }: { signal: AbortSignal }): Promise<T> => {
-    await settle(signal, delay);
-    return measure(signal, (partial) => signal.aborted || client.setQueryData(queryKey, partial));
-  };
-  const { data, error, isFetching } = useQuery({ queryKey, queryFn }, client);
-  return { value: data, error: error ? textOf(error) : undefined, done: !isFetching };
-}
+import { callWorker, follow } from './worker.ts';
 
 export type ByPane<T> = Partial<Record<PaneId, T>>;
 

@@ -3,7 +3,6 @@ import { create } from 'zustand';
 import { naming } from '../errors.ts';
 import type { Size } from '../image/raster.ts';
 import type { PaneId } from '../worker/playground.ts';
-import type { Entry } from './batch.ts';
 import { Latest } from './latest.ts';
 import { report } from './messages.ts';
 import { useRoute } from './route.ts';
@@ -11,6 +10,7 @@ import { sampleFile, type Sample } from './samples.ts';
 import { saveAs } from './save.ts';
 import { fromQuery, toQuery, type Setup } from './setup.ts';
 import { callWorker, useWorker } from './worker.ts';
+import type { Entry } from './workspace/photo.ts';
 
 export interface Subject extends Size {
   id: number;

@@ -1,6 +1,7 @@
 /** Choices that last from one visit to the next. The stored format is in docs/offline.md. */
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
+import { validPresets, type Preset } from './workspace/presets.ts';
 
 export const THEMES = ['system', 'light', 'dark'] as const;
 export const BACKENDS = ['auto', 'webgpu', 'wasm'] as const;
@@ -11,29 +12,36 @@ export interface Preferences {
   backend: (typeof BACKENDS)[number];
   layout: (typeof LAYOUTS)[number];
   removeLocation: boolean;
+  presets: Preset[];
 }
 
 function valid(stored: unknown): Preferences {
-  const { theme, backend, layout, removeLocation } = (stored ?? {}) as Record<string, unknown>;
+  const { theme, backend, layout, removeLocation, presets } = (stored ?? {}) as Record<
+    string,
+    unknown
+  >;
   return {
     theme: THEMES.find((known) => known === theme) ?? 'system',
     backend: BACKENDS.find((known) => known === backend) ?? 'auto',
     layout: LAYOUTS.find((known) => known === layout) ?? 'split',
     removeLocation: removeLocation === true,
+    presets: validPresets(presets),
   };
 }
 
 const KEY = 'degrain-settings';
 
 export const usePreferences = create<Preferences>()(
-  persist(() => valid({}), { name: KEY, version: 1, merge: valid }),
+  persist(() => valid({}), { name: KEY, version: 2, migrate: valid, merge: valid }),
 );
 
 // `persist` is absent in a browser that blocks storage.
 const reload = (): unknown => usePreferences.persist?.rehydrate();
 
 /** All settings are stored together, so those of other tabs are taken in first. */
-export function prefer(change: Partial<Preferences>): void {
+export function prefer(
+  change: Partial<Preferences> | ((now: Preferences) => Partial<Preferences>),
+): void {
   reload();
   usePreferences.setState(change);
 }

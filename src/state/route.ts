@@ -1,7 +1,7 @@
 /** Which screen is showing. It lives in the URL's fragment, so any static host will do. */
 import { create } from 'zustand';
 
-const SCREENS = ['photo', 'batch', 'playground', 'benchmark'] as const;
+const SCREENS = ['photo', 'playground', 'benchmark'] as const;
 export type Screen = (typeof SCREENS)[number];
 
 const current = (): Screen =>

@@ -4,7 +4,7 @@ import { create } from 'zustand';
 import { DEFAULT_MODEL, type Architecture, type Model } from '../denoise/catalogue.ts';
 import { Connection } from '../worker/connection.ts';
 import type { BackendStatus } from '../worker/network.ts';
-import type { PicturesApi } from '../worker/pictures.worker.ts';
+import type { LayerName, PicturesApi } from '../worker/pictures.worker.ts';
 import type { Frame } from '../view/render.ts';
 import { DISPLAY_SPACE, IS_HANDHELD } from './device.ts';
 import { report, tell } from './messages.ts';
@@ -73,7 +73,7 @@ export function follow<News, T>(
   return callWorker((api) => use(api, listener)).finally(() => (answered = true));
 }
 
-export const drawLayer = (layer: string, frame: Frame): Promise<ImageBitmap | undefined> =>
+export const drawLayer = (layer: LayerName, frame: Frame): Promise<ImageBitmap | undefined> =>
   callWorker((api) => api.draw(layer, frame));
 
 export function warmUp(): void {

@@ -6,6 +6,7 @@ import { ensureIsolation, finishUpdate, startOffline, takeSharedFiles } from '..
 import { usePreferences } from '../state/preferences.ts';
 import { warmUp } from '../state/worker.ts';
 import { hasUnsavedWork } from '../state/unsaved.ts';
+import { startWork } from '../state/workspace/work.ts';
 import './base.css';
 import { App } from './shell/App.tsx';
 
@@ -48,6 +49,7 @@ async function start(): Promise<void> {
       </main>,
     ),
   );
+  startWork();
   root.render(
     <StrictMode>
       <App />

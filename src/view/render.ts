@@ -1,5 +1,5 @@
 /** Draws part of a picture at the screen's size. Its cost follows the screen, not the picture. */
-import { applyStrength, FULL, isFull, type Amounts } from '../denoise/strength.ts';
+import { applyStrength, FULL, isFull, maskRows, type Amounts } from '../denoise/strength.ts';
 import { TEXTURE_CELL, TEXTURE_REACH } from '../denoise/texture.ts';
 import { GRID, type DisplayTable } from '../image/display.ts';
 import {
@@ -25,10 +25,17 @@ export interface Layer {
   cell?: number;
 }
 
-export interface Frame extends Size {
+export interface Appearance {
+  amounts?: Amounts | undefined;
+  /** Lifts the shadows, to judge them. */
+  brighten?: boolean | undefined;
+  /** Tints what the brush has painted. */
+  overlay?: boolean | undefined;
+}
+
+export interface Frame extends Size, Appearance {
   /** In the picture's pixels. */
   rect: Rect;
-  amounts?: Amounts | undefined;
 }
 
 /** Points averaged along each side of a screen pixel, when zoomed out. */
@@ -80,13 +87,16 @@ function sample(raster: Raster, { rect, width, height }: Frame, cell: number): R
       if (alpha) data[to++] = total / (taps * taps) + half;
     }
   }
-  return { width, height, bands, white: raster.white, data };
+  return { ...raster, width, height, data };
 }
 
 /** From 100% on it is exactly what is saved. Below, Detail is judged on the smaller picture. */
 function mixed(original: Raster, denoised: Raster, frame: Frame, amounts: Amounts): Raster {
   const mix = (view: Frame): Raster =>
-    applyStrength(sample(original, view, 1), sample(denoised, view, 1), amounts);
+    applyStrength(sample(original, view, 1), sample(denoised, view, 1), amounts, {
+      picture: original,
+      rect: view.rect,
+    });
   const { rect } = frame;
   if (amounts.detail === 0 || frame.width < rect.width) return mix(frame);
   const before = (start: number): number =>
@@ -139,6 +149,33 @@ function colourise({ data }: Raster, scale: Scale, rgba: Uint8ClampedArray): voi
   }
 }
 
+function brightened(raster: Raster): Raster {
+  const { bands, white } = raster;
+  const data = Float32Array.from(raster.data);
+  for (let i = 0; i < data.length; i += bands)
+    for (let c = colourBands(raster); c--;)
+      data[i + c] = white * Math.sqrt(Math.max(0, data[i + c]!) / white);
+  return { ...raster, data };
+}
+
+const [LOWERED, RAISED] = [
+  [255, 60, 40],
+  [30, 150, 255],
+];
+const TINT = 0.45;
+
+function tint(rgba: Uint8ClampedArray, frame: Frame, picture: Size): void {
+  const rows = maskRows(frame.amounts?.strokes ?? [], frame, { picture, rect: frame.rect });
+  for (let y = 0, at = 0; y < frame.height; y++) {
+    const [kept, added] = [rows[0](y), rows[1](y)];
+    for (let x = 0; x < frame.width; x++, at += 4) {
+      const [up, down] = [TINT * added[x]!, TINT * (1 - kept[x]! - added[x]!)];
+      for (let c = 0; c < 3; c++)
+        rgba[at + c] = rgba[at + c]! * (1 - up - down) + up * RAISED[c]! + down * LOWERED[c]!;
+    }
+  }
+}
+
 /** RGBA, in the table's colour space or else in sRGB. */
 export function render(layer: Layer, frame: Frame): Uint8ClampedArray<ArrayBuffer> {
   const { original, table, scale, cell = 1 } = layer;
@@ -152,7 +189,7 @@ export function render(layer: Layer, frame: Frame): Uint8ClampedArray<ArrayBuffe
     colourise(small, scale, rgba);
     return rgba;
   }
-  const { data, bands, white } = small;
+  const { data, bands, white } = frame.brighten ? brightened(small) : small;
   const step = colourBands(small) === 3 ? 1 : 0;
   const [alpha, toBytes] = [hasAlpha(small), 255 / white];
   for (let from = 0, to = 0; to < rgba.length; from += bands, to += 4) {
@@ -172,5 +209,6 @@ export function render(layer: Layer, frame: Frame): Uint8ClampedArray<ArrayBuffe
     }
     if (alpha) rgba[to + 3] = data[from + bands - 1]! * toBytes;
   }
+  if (frame.overlay) tint(rgba, frame, layer.raster);
   return rgba;
 }

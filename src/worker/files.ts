@@ -20,6 +20,8 @@ const START_MS = 20_000;
 const WONT_START =
   "the picture codecs would not start. Close the browser's other tabs and reload. Safari must be version 16.4 or later.";
 
+const GRACE_MS = 1000;
+
 const isLarge = ({ data }: Raster): boolean => data.byteLength > LARGE_BYTES;
 
 export class WorkerFiles implements Files<Blob> {
@@ -90,14 +92,25 @@ export class WorkerFiles implements Files<Blob> {
     { raster, metadata, facts }: Picture,
     options: SaveOptions,
     finish = (same: Raster): Raster => same,
+    signal?: AbortSignal,
   ): Promise<Blob> {
     if (isLarge(raster)) await this.makeRoom();
+    let timer;
+    // An encoder can't be interrupted. One that is slow to finish is replaced.
+    const stop = (): void => void (timer = setTimeout(() => this.#connection?.close(), GRACE_MS));
     const send = (api: Remote<FilesApi>): Promise<Blob> => {
+      signal?.throwIfAborted();
       const finished = finish(raster);
       const own = finished === raster ? copyOf(raster) : finished;
+      signal?.addEventListener('abort', stop);
       return api.write(transfer({ raster: own, metadata, facts }, [own.data.buffer]), options);
     };
-    return this.#call(send, () => isLarge(raster));
+    try {
+      return await this.#call(send, () => isLarge(raster));
+    } finally {
+      signal?.removeEventListener('abort', stop);
+      clearTimeout(timer);
+    }
   }
 
   readonly compress = (raster: Raster, quality: number): Promise<Raster> =>

@@ -7,23 +7,24 @@ import { findModel, type Architecture, type Model } from '../denoise/catalogue.t
 import { Denoiser, type Settings } from '../denoise/denoise.ts';
 import type { DisplaySpace } from '../image/display.ts';
 import type { Frame } from '../view/render.ts';
-import { convert } from './batch.ts';
 import { serve } from './connection.ts';
 import { measureFolder, measureSpeed } from './measuring.ts';
 import { addCheckpoint, allModels, catalogue, removeCheckpoint } from './models.ts';
 import { startSupervisor, type BackendStatus, type Preference } from './network.ts';
-import { OpenPhoto } from './photo.ts';
-import { Playground } from './playground.ts';
+import { Photos, type PhotoLayer } from './photos.ts';
+import { Playground, type PaneId } from './playground.ts';
 import { toBitmap, WorkerServices } from './services.ts';
 
 const services = new WorkerServices();
+const [photos, playground] = [new Photos(services), new Playground(services)];
 /** Tells comlink's types that these are reached through, not copied. */
 const remote = <T>(part: T): T & ProxyMarked => part as T & ProxyMarked;
 
+export type LayerName = { photo: number; name: PhotoLayer } | { name: PaneId };
+
 const api = {
-  photo: remote(new OpenPhoto(services)),
-  playground: remote(new Playground(services)),
-  convert: convert.bind(null, services),
+  photos: remote(photos),
+  playground: remote(playground),
   measureFolder: measureFolder.bind(null, services),
   measureSpeed: measureSpeed.bind(null, services),
   addCheckpoint,
@@ -57,8 +58,9 @@ const api = {
     await new Denoiser(services.runner, services.models, blank).denoise(settings);
   },
 
-  async draw(layer: string, frame: Frame): Promise<ImageBitmap | undefined> {
-    const found = services.layers.get(layer);
+  async draw(layer: LayerName, frame: Frame): Promise<ImageBitmap | undefined> {
+    const found =
+      'photo' in layer ? photos.layer(layer.photo, layer.name) : playground.layers.get(layer.name);
     const bitmap = found && (await toBitmap(found, frame));
     return bitmap && transfer(bitmap, [bitmap]);
   },

@@ -52,6 +52,8 @@ function coloured(map: Layer, size: Size): Raster {
 }
 
 export class Playground {
+  /** What each pane shows. */
+  readonly layers = new Map<PaneId, Layer>();
   #kept = new Kept();
   #source!: Picture & { raster: FloatRaster; grey?: FloatRaster };
 
@@ -160,7 +162,7 @@ export class Playground {
       this.#layer(id, experiment, signal),
     );
     signal.throwIfAborted();
-    this.services.layers.set(id, layer);
+    this.layers.set(id, layer);
     const { raster, scale, seconds } = layer;
     if (!scale) return { seconds, scores: compare(this.#clean(experiment), raster) };
     const sum = (raster as FloatRaster).data.reduce((a, b) => a + b);
@@ -168,13 +170,13 @@ export class Playground {
   }
 
   scoresWithin(ids: PaneId[], experiment: Experiment, rect: Rect): Record<string, Scores> {
-    const [clean, { layers }] = [this.#clean(experiment), this.services];
+    const [clean, { layers }] = [this.#clean(experiment), this];
     return Object.fromEntries(ids.map((id) => [id, compare(clean, layers.get(id)!.raster, rect)]));
   }
 
   /** A pane as a PNG: a picture with its colour profile, or a map in its colours. */
   save(id: PaneId): Promise<Blob> {
-    const layer = this.services.layers.get(id)!;
+    const layer = this.layers.get(id)!;
     const { width, height, bands } = this.#source.raster;
     const raster = layer.scale ? coloured(layer, { width, height }) : toIntegers(layer.raster, 8);
     const icc =

@@ -1,4 +1,4 @@
-/** What the parts of the pictures worker share: the core's services, and what can be drawn. */
+/** What the parts of the pictures worker share: the core's services, and a way to draw. */
 import type { Model } from '../denoise/catalogue.ts';
 import type { Services } from '../denoise/file.ts';
 import type { Supervisor } from '../denoise/supervisor.ts';
@@ -7,7 +7,6 @@ import { WorkerFiles } from './files.ts';
 
 export class WorkerServices implements Services<Blob> {
   readonly files = new WorkerFiles(() => this.supervisor.rest());
-  readonly layers = new Map<string, Layer>();
   readonly models: Model[] = [];
   /** Set before any job, and replaced when the user picks another back end. */
   supervisor!: Supervisor;

@@ -3,8 +3,8 @@ import { PUBLISHED, type Published } from '../../checkpoints/published.ts';
 import { isShipped, type Model, type Network } from '../../denoise/catalogue.ts';
 import { report } from '../../state/messages.ts';
 import { addModel, getPublished, removeModel, useDownloads } from '../../state/models.ts';
-import { chooseModel, useRecipe } from '../../state/recipe.ts';
 import { useWorker } from '../../state/worker.ts';
+import { chooseModelForAll, useWorkspace, viewedPhoto } from '../../state/workspace/store.ts';
 import { bytesText } from '../../metrics/format.ts';
 import { pick } from '../shell/Intake.tsx';
 import { Dialog } from './Dialog.tsx';
@@ -32,13 +32,13 @@ function Entry(props: {
 }
 
 function Installed({ model, about }: { model: Model; about: string }): ReactNode {
-  const inUse = useRecipe((state) => state.model === model.id);
+  const inUse = useWorkspace((state) => (viewedPhoto(state)?.choices ?? state).model === model.id);
   return (
     <Entry name={model.name} network={model} about={about}>
       {!isShipped(model) && (
         <button onClick={() => removeModel(model.id).catch(report)}>Remove</button>
       )}
-      <button aria-pressed={inUse} onClick={() => chooseModel(model.id)}>
+      <button aria-pressed={inUse} onClick={() => chooseModelForAll(model.id)}>
         {inUse ? 'In use' : 'Use'}
       </button>
     </Entry>

@@ -1,15 +1,21 @@
-import { FolderOpen } from 'lucide-react';
+import { ImagePlus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Facts } from '../../image/picture.ts';
 import { colourBands, hasAlpha, sizeText } from '../../image/raster.ts';
-import { usePhoto, type Photo } from '../../state/photo.ts';
+import { failureOf, type Photo } from '../../state/workspace/photo.ts';
+import { useWorkspace } from '../../state/workspace/store.ts';
 import { Notices } from '../parts/controls.tsx';
 import { pickPhotos } from '../shell/Intake.tsx';
+import { AllPhotos } from './AllPhotos.tsx';
+import { BrushControls } from './BrushControls.tsx';
+import { DenoiseControls } from './DenoiseControls.tsx';
+import { discard, Filmstrip } from './Filmstrip.tsx';
 import { JobPanel } from './JobPanel.tsx';
 import { Measures } from './Measures.tsx';
-import { NoisePicker } from './NoisePicker.tsx';
+import './photo.css';
 import { PhotoViewer } from './PhotoViewer.tsx';
-import { DenoiseControls, SaveControls } from './RecipeControls.tsx';
+import { SaveControls } from './SaveControls.tsx';
+import { useWorkspaceKeys } from './useKeys.ts';
 
 function summary(facts: Facts): string {
   const depth = facts.bits === 32 ? 'float' : `${facts.bits}-bit`;
@@ -18,31 +24,51 @@ function summary(facts: Facts): string {
 }
 
 export function PhotoScreen({ photo }: { photo: Photo }): ReactNode {
-  const level = usePhoto((state) => state.level);
+  const { id, file, facts, held, isSample } = photo;
+  const several = useWorkspace(({ photos }) => photos.length > 1);
+  useWorkspaceKeys();
   return (
-    <main className="workspace">
+    <main className="workspace photo">
       <div className="stage">
-        <PhotoViewer key={photo.id} photo={photo} />
+        {facts && held ? (
+          <PhotoViewer key={id} photo={photo} facts={facts} />
+        ) : (
+          <p className="panes placeholder">
+            {failureOf(photo) ? 'This file could not be opened.' : 'Opening…'}
+          </p>
+        )}
+        {several && <Filmstrip />}
       </div>
-      <div className="sidebar">
-        <section className="stack">
-          <div className="row">
-            <div className="grow">
-              <h2 className="name">{photo.file.name}</h2>
-              <p className="muted">{summary(photo.facts)}</p>
+      <div className="panel">
+        <div className="sidebar">
+          <section className="stack title">
+            <div className="row">
+              <div className="grow">
+                <h2 className="name">{file.name}</h2>
+                {facts && <p className="muted">{summary(facts)}</p>}
+              </div>
+              <button onClick={pickPhotos} aria-label="Add photos">
+                <ImagePlus size={16} /> Add
+              </button>
+              <button
+                className="quiet"
+                aria-label="Close this photo"
+                onClick={() => discard([photo])}
+              >
+                <X size={16} />
+              </button>
             </div>
-            <button onClick={pickPhotos}>
-              <FolderOpen size={16} /> Open
-            </button>
-          </div>
-          {photo.isSample && (
-            <Notices texts={['This sample is a clean photo with simulated camera noise.']} />
-          )}
-        </section>
-        <DenoiseControls estimate={level} picker={<NoisePicker />} />
-        <SaveControls files={[photo.facts]} />
-        <Measures />
-        <JobPanel />
+            {isSample && (
+              <Notices texts={['This sample is a clean photo with simulated camera noise.']} />
+            )}
+          </section>
+          {facts && <DenoiseControls photo={photo} facts={facts} />}
+          {facts && <BrushControls choices={photo.choices} />}
+          {facts && <SaveControls choices={photo.choices} facts={facts} />}
+          {several && <AllPhotos />}
+          {facts && <Measures photo={photo} />}
+        </div>
+        <JobPanel photo={photo} several={several} />
       </div>
     </main>
   );

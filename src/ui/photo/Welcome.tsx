@@ -1,9 +1,9 @@
 import { ImagePlus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { IS_IOS } from '../../state/device.ts';
+import { addSample } from '../../state/intake.ts';
 import { report } from '../../state/messages.ts';
-import { openPhoto } from '../../state/photo.ts';
-import { SAMPLE_IDS, sampleFile, SAMPLES } from '../../state/samples.ts';
+import { SAMPLE_IDS, SAMPLES } from '../../state/samples.ts';
 import { pickFolder, pickPhotos } from '../shell/Intake.tsx';
 import './welcome.css';
 
@@ -38,10 +38,7 @@ export function Welcome(): ReactNode {
         <p className="muted">Or try a sample, with simulated camera noise</p>
         <div className="samples">
           {SAMPLE_IDS.map((id) => (
-            <button
-              key={id}
-              onClick={() => sampleFile(id).then((file) => openPhoto(file, true), report)}
-            >
+            <button key={id} onClick={() => addSample(id).catch(report)}>
               <img
                 src={`samples/${id}.webp`}
                 alt={`${SAMPLES[id].title} sample`}

@@ -111,6 +111,7 @@ export function Panes({
   );
   return (
     <Viewer
+      name={`subject ${subject.id}`}
       picture={subject}
       split={split}
       tools={error ? <Failure text={error} /> : tools}
@@ -121,8 +122,11 @@ export function Panes({
           id: String(index),
           // A pane that is still being computed shows the noisy picture, dimmed.
           content: facts[id]
-            ? { layer: id, revision }
-            : { layer: id === 'clean' ? id : 'noisy', revision: facts.noisy ? revision : '' },
+            ? { layer: { name: id }, revision }
+            : {
+                layer: { name: id === 'clean' ? id : 'noisy' },
+                revision: facts.noisy ? revision : '',
+              },
           dimmed: !facts[id],
           caption: <Caption pane={pane} facts={facts[id]} inView={inView[id]} />,
         };

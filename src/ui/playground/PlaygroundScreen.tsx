@@ -37,7 +37,9 @@ export default function PlaygroundScreen(): ReactNode {
           <Panes key={subject.id} setup={setup} experiment={experiment} subject={subject} />
         )}
       </div>
-      <Controls setup={setup} subject={subject} />
+      <div className="panel">
+        <Controls setup={setup} subject={subject} />
+      </div>
     </main>
   );
 }

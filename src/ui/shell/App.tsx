@@ -1,7 +1,6 @@
 import { type ReactNode } from 'react';
-import { usePhoto } from '../../state/photo.ts';
 import { useRoute } from '../../state/route.ts';
-import { BatchScreen } from '../batch/BatchScreen.tsx';
+import { useWorkspace, viewedPhoto } from '../../state/workspace/store.ts';
 import { ModelsDialog } from '../dialogs/ModelsDialog.tsx';
 import { SettingsDialog } from '../dialogs/SettingsDialog.tsx';
 import { PhotoScreen } from '../photo/PhotoScreen.tsx';
@@ -14,12 +13,11 @@ import './shell.css';
 
 export function App(): ReactNode {
   const { screen, dialog } = useRoute();
-  const photo = usePhoto((state) => state.photo);
+  const photo = useWorkspace(viewedPhoto);
   return (
     <div className="app">
       <Header />
       {screen === 'photo' && (photo ? <PhotoScreen photo={photo} /> : <Welcome />)}
-      {screen === 'batch' && <BatchScreen />}
       {screen === 'playground' && <Extra name="Playground" />}
       {screen === 'benchmark' && <Extra name="Benchmark" />}
       {dialog === 'models' && <ModelsDialog />}

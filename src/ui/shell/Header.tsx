@@ -1,13 +1,11 @@
 import { Boxes, CircleCheck, Cpu, MonitorDown, RefreshCw, Settings } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useBatch } from '../../state/batch.ts';
 import { IS_IOS, STORAGE_EXPIRES } from '../../state/device.ts';
 import { tell } from '../../state/messages.ts';
 import { beginUpdate, useOffline } from '../../state/offline.ts';
-import { usePhoto } from '../../state/photo.ts';
 import { useRoute, type Screen } from '../../state/route.ts';
 import { useWorker } from '../../state/worker.ts';
-import { isBusy } from '../../state/unsaved.ts';
+import { useIsBusy } from '../../state/unsaved.ts';
 import { backendName } from '../parts/text.ts';
 
 const HOW_TO_KEEP = `This browser deletes Degrain's files, settings and added models after seven days without a visit. Installing keeps them: choose Share, then Add to ${IS_IOS ? 'Home Screen' : 'Dock'}.`;
@@ -37,15 +35,14 @@ function OfflineBadge(): ReactNode {
 }
 
 function UpdateButton(): ReactNode {
-  const [photo, batch] = [usePhoto(), useBatch()];
-  const busy = isBusy(photo, batch);
+  const busy = useIsBusy();
   return (
     <button
       onClick={beginUpdate}
       disabled={busy}
       title={busy ? 'Available when the current job is done' : 'A new version is ready'}
     >
-      <RefreshCw size={15} /> Update
+      <RefreshCw size={15} /> <span className="wide">Update</span>
     </button>
   );
 }
@@ -53,7 +50,6 @@ function UpdateButton(): ReactNode {
 export function Header(): ReactNode {
   const screen = useRoute((state) => state.screen);
   const backend = useWorker((state) => state.backend);
-  const batched = useBatch((state) => state.items.length);
   const { update, install } = useOffline();
   const link = (to: Screen, label: string): ReactNode => (
     <a href={`#/${to}`} aria-current={screen === to ? 'page' : undefined}>
@@ -63,11 +59,11 @@ export function Header(): ReactNode {
   return (
     <header className="header">
       <h1 className="brand">
-        <img src="icons/icon.svg" alt="" width={26} height={26} /> Degrain
+        <img src="icons/icon.svg" alt="" width={26} height={26} />{' '}
+        <span className="wide">Degrain</span>
       </h1>
       <nav aria-label="Screens">
         {link('photo', 'Photo')}
-        {batched > 0 && link('batch', `Batch (${batched})`)}
         {link('playground', 'Playground')}
       </nav>
       <div className="row muted badges">
@@ -86,11 +82,11 @@ export function Header(): ReactNode {
               install.prompt().finally(() => useOffline.setState({ install: undefined }))
             }
           >
-            <MonitorDown size={15} /> Install
+            <MonitorDown size={15} /> <span className="wide">Install</span>
           </button>
         )}
         <button className="quiet" onClick={() => useRoute.setState({ dialog: 'models' })}>
-          <Boxes size={17} /> Models
+          <Boxes size={17} /> <span className="wide">Models</span>
         </button>
         <button
           className="quiet"

@@ -1,11 +1,11 @@
 import { LoaderCircle, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { dismiss, useMessages } from '../../state/messages.ts';
-import { usePhoto } from '../../state/photo.ts';
+import { photoOf, useWorkspace } from '../../state/workspace/store.ts';
 
 export function Messages(): ReactNode {
   const messages = useMessages((state) => state.messages);
-  const opening = usePhoto((state) => state.opening);
+  const opening = useWorkspace((state) => photoOf(state.arriving[0]?.[0], state));
   return (
     <section className="messages stack" aria-label="Messages" aria-live="polite">
       {opening && (

@@ -1,20 +1,15 @@
 /** A box on the picture, which the user can draw. */
 import { useState, type PointerEvent, type ReactNode } from 'react';
 import { around, type Point, type Rect, type Size } from '../../image/raster.ts';
-import { originOf, type Camera } from './camera.ts';
+import { originOf, pointUnder, type View } from './camera.ts';
 
-export interface Picking {
+interface Props {
+  view: View;
   box: Rect | undefined;
   /** Set while the user is to draw one. */
   onPick: ((box: Rect) => void) | undefined;
   /** A smaller box grows to this, in the picture's pixels. */
   least: number;
-}
-
-interface Props extends Picking {
-  picture: Size;
-  pane: Size;
-  camera: Camera;
 }
 
 /** The box between two corners, at least `least` a side and within the picture. */
@@ -29,16 +24,11 @@ export function boxBetween(a: Point, b: Point, picture: Size, least: number): Re
   return { x: across.x, y: down.x, width: across.width, height: down.width };
 }
 
-export function BoxPicker({ box, onPick, least, picture, pane, camera }: Props): ReactNode {
+export function BoxPicker({ box, onPick, least, view }: Props): ReactNode {
+  const { picture, pane, camera } = view;
   const [drag, setDrag] = useState<[Point, Point]>();
   const origin = originOf(camera, pane);
-  const pointOf = ({ currentTarget, clientX, clientY }: PointerEvent): Point => {
-    const { left, top } = currentTarget.getBoundingClientRect();
-    return {
-      x: ((clientX - left) * devicePixelRatio - origin.x) / camera.zoom,
-      y: ((clientY - top) * devicePixelRatio - origin.y) / camera.zoom,
-    };
-  };
+  const pointOf = (event: PointerEvent): Point => pointUnder(event, event.currentTarget, view);
   const shown = drag && onPick ? boxBetween(...drag, picture, least) : box;
   const css = (length: number, start = 0): number =>
     (start + length * camera.zoom) / devicePixelRatio;
@@ -57,7 +47,7 @@ export function BoxPicker({ box, onPick, least, picture, pane, camera }: Props):
       )}
       {onPick && (
         <div
-          className="picker"
+          className="tool picker"
           onPointerDown={(event) => {
             event.currentTarget.setPointerCapture(event.pointerId);
             setDrag([pointOf(event), pointOf(event)]);

@@ -27,8 +27,12 @@ export function LayerCanvas({
     return () => mine.close();
   }, []);
   useLayoutEffect(() => painter.current!.show(scene));
-  return <canvas ref={canvas} style={style} data-layer={scene.content.layer} />;
+  return <canvas ref={canvas} style={style} data-layer={scene.content.layer.name} />;
 }
+
+/** Handles and tools lie over the picture and take presses. The wheel zooms through them. */
+const isGesture = ({ type, button, target }: MouseEvent): boolean =>
+  type === 'wheel' || (!button && !(target as Element).closest('.divider, .tool'));
 
 interface Props {
   picture: Size;
@@ -57,7 +61,7 @@ export function Surface({ picture, pane, camera, onMove, onResize, children }: P
         y: (pane.height / devicePixelRatio / 2 - y) / k,
       }),
   );
-  const gestures = useRef(zoom<HTMLDivElement, unknown>());
+  const gestures = useRef(zoom<HTMLDivElement, unknown>().filter(isGesture));
 
   useEffect(() => {
     const selection = select(element.current!);

@@ -10,8 +10,7 @@ import {
   type ReactNode,
 } from 'react';
 import type { Rect, Size } from '../../image/raster.ts';
-import { boxBetween, BoxPicker, type Picking } from './BoxPicker.tsx';
-import { constrain, fit, visibleRect, type Camera } from './camera.ts';
+import { constrain, fit, visibleRect, type Camera, type View } from './camera.ts';
 import { Divider } from './Divider.tsx';
 import type { Content } from './painter.ts';
 import { LayerCanvas, Surface } from './Surface.tsx';
@@ -27,21 +26,30 @@ export interface Pane {
 }
 
 interface Props {
+  /** Its zoom is remembered under this name, while it is off the screen. */
+  name: string;
   picture: Size;
   panes: Pane[];
   split: boolean;
   /** Controls to put before the zoom buttons. */
   tools: ReactNode;
   onLook(visible: Rect): void;
-  picking?: Picking;
+  /** Lies over each pane. */
+  overlay?: (view: View) => ReactNode;
+  /** What Enter does, at the centre of the view. With it, the viewer takes the focus. */
+  onEnter?: ((view: View) => void) | undefined;
 }
+
+const cameras = new Map<string, Camera | undefined>();
 
 const ZOOM_STEP = Math.SQRT2;
 const PAN_STEP = 80;
 
-export function Viewer({ picture, panes, split, tools, onLook, picking }: Props): ReactNode {
+export function Viewer(props: Props): ReactNode {
+  const { name, picture, panes, split, tools, onLook, overlay, onEnter } = props;
   const [pane, setPane] = useState<Size>();
-  const [chosen, choose] = useState<Camera>();
+  const [chosen, choose] = useState(cameras.get(name));
+  useEffect(() => void cameras.set(name, chosen), [name, chosen]);
   const [divide, setDivide] = useState(50);
   const size = pane ?? { width: 1, height: 1 };
   const camera = chosen ? constrain(chosen, picture, size) : fit(picture, size);
@@ -52,14 +60,9 @@ export function Viewer({ picture, panes, split, tools, onLook, picking }: Props)
   useEffect(() => look({ x, y, width, height }), [x, y, width, height]);
 
   const area = useRef<HTMLDivElement>(null);
-  const onPick = picking?.onPick;
-  // This also brings the viewer on screen, where the controls lie below it.
-  useEffect(() => {
-    if (!onPick) return;
-    area.current!.focus();
-    area.current!.scrollIntoView({ block: 'nearest' });
-  }, [onPick]);
-  const box = picking && <BoxPicker {...picking} picture={picture} pane={size} camera={camera} />;
+  const takesFocus = onEnter !== undefined;
+  useEffect(() => void (takesFocus && area.current!.focus()), [takesFocus]);
+  const view = { picture, pane: size, camera };
 
   const zoomTo = (zoom: number): void =>
     choose({ ...camera, zoom: Math.abs(zoom - Math.round(zoom)) < 1e-6 ? Math.round(zoom) : zoom });
@@ -75,11 +78,11 @@ export function Viewer({ picture, panes, split, tools, onLook, picking }: Props)
     '-': () => zoomTo(camera.zoom / ZOOM_STEP),
     '0': () => choose(undefined),
     '1': () => zoomTo(1),
-    ArrowLeft: () => pan(-1, 0),
-    ArrowRight: () => pan(1, 0),
+    // Where there is nothing to pan across, these are left to the filmstrip.
+    ...(width < picture.width && { ArrowLeft: () => pan(-1, 0), ArrowRight: () => pan(1, 0) }),
     ArrowUp: () => pan(0, -1),
     ArrowDown: () => pan(0, 1),
-    ...(onPick && { Enter: () => onPick(boxBetween(camera, camera, picture, picking.least)) }),
+    ...(onEnter && { Enter: () => onEnter(view) }),
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const command = commands[event.key];
@@ -120,6 +123,7 @@ export function Viewer({ picture, panes, split, tools, onLook, picking }: Props)
       onResize={first ? setPane : undefined}
     >
       {children}
+      {overlay?.(view)}
     </Surface>
   );
 
@@ -135,16 +139,15 @@ export function Viewer({ picture, panes, split, tools, onLook, picking }: Props)
         onKeyDown={onKeyDown}
       >
         {split ? (
-          <div className="pane">
+          <div className="pane split">
             {surface(
               true,
               <>
                 {canvases(panes[0]!, `inset(0 ${100 - divide}% 0 0)`)}
                 {canvases(panes[1]!, `inset(0 0 0 ${divide}%)`)}
+                <Divider value={divide} onChange={setDivide} />
               </>,
             )}
-            <Divider value={divide} onChange={setDivide} />
-            {box}
             <div className="tag">{panes[0]!.caption}</div>
             <div className="tag right">{panes[1]!.caption}</div>
           </div>
@@ -152,7 +155,6 @@ export function Viewer({ picture, panes, split, tools, onLook, picking }: Props)
           panes.map((one, index) => (
             <div className="pane" key={one.id}>
               {surface(index === 0, canvases(one))}
-              {box}
               <div className="tag">{one.caption}</div>
             </div>
           ))

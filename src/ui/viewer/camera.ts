@@ -43,3 +43,22 @@ export function visibleRect(camera: Camera, picture: Size, pane: Size): Rect {
   const bottom = clamp(Math.ceil((pane.height - origin.y) / camera.zoom), y + 1, picture.height);
   return { x, y, width: right - x, height: bottom - y };
 }
+
+export interface View {
+  picture: Size;
+  pane: Size;
+  camera: Camera;
+}
+
+/** The point of the picture under the pointer, for an element that covers the pane. */
+export function pointUnder(
+  { clientX, clientY }: { clientX: number; clientY: number },
+  element: Element,
+  { camera, pane }: View,
+): Point {
+  const [{ left, top }, origin] = [element.getBoundingClientRect(), originOf(camera, pane)];
+  return {
+    x: ((clientX - left) * devicePixelRatio - origin.x) / camera.zoom,
+    y: ((clientY - top) * devicePixelRatio - origin.y) / camera.zoom,
+  };
+}

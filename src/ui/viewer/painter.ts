@@ -1,23 +1,20 @@
 /** Keeps one canvas showing one layer. It redraws what it has at once, and asks for better. */
-import type { Amounts } from '../../denoise/strength.ts';
 import { whole, type Rect, type Size } from '../../image/raster.ts';
 import { report } from '../../state/messages.ts';
 import { DISPLAY_SPACE } from '../../state/device.ts';
 import { drawLayer } from '../../state/worker.ts';
-import { originOf, visibleRect, type Camera } from './camera.ts';
+import type { Appearance } from '../../view/render.ts';
+import type { LayerName } from '../../worker/pictures.worker.ts';
+import { originOf, visibleRect, type View } from './camera.ts';
 
-export interface Content {
-  layer: string;
+export interface Content extends Appearance {
+  layer: LayerName;
   /** Changes whenever the layer's pixels do. */
   revision: string | number;
-  amounts?: Amounts | undefined;
 }
 
-export interface Scene {
+export interface Scene extends View {
   content: Content;
-  camera: Camera;
-  picture: Size;
-  pane: Size;
 }
 
 interface Shot {
@@ -77,7 +74,7 @@ export class Painter {
       for (let wanted; (wanted = this.#wanted());) {
         const { name, key, frame, content } = wanted;
         this.canvas.ariaBusy = 'true';
-        const bitmap = await drawLayer(content.layer, { ...frame, amounts: content.amounts });
+        const bitmap = await drawLayer(content.layer, { ...content, ...frame });
         if (!this.#scene) return bitmap?.close();
         this.#shots[name]?.bitmap?.close();
         this.#shots[name] = { key, rect: frame.rect, bitmap, content: JSON.stringify(content) };
