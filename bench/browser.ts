@@ -55,11 +55,15 @@ export async function drop(page: Page, path: string): Promise<void> {
 export const OPENED = /^(?![^]*Opening)/;
 const DENOISED = new RegExp(`${OPENED.source}[^]*Denoised in`);
 
-export async function download(page: Page, ready = DENOISED): Promise<void> {
+export async function download(
+  page: Page,
+  ready = DENOISED,
+  button = /^Download(?! all)/,
+): Promise<void> {
   await until(page, ready);
   const [saved] = await Promise.all([
     page.waitForEvent('download'),
-    page.getByRole('button', { name: 'Download' }).dispatchEvent('click'),
+    page.getByRole('button', { name: button }).dispatchEvent('click'),
   ]);
   await saved.path();
 }

@@ -31,7 +31,7 @@ export const batch = (): Promise<void> =>
     const one = await seconds(() => drop(page, path).then(() => download(page)));
     const twenty = await seconds(async () => {
       await page.locator('input[type=file]').setInputFiles(Array<string>(20).fill(path));
-      await download(page, /20 of 20 done/);
+      await download(page, /22 of 22 done/, /Download all/);
     });
     const note = `2 MP each; ${twenty.toFixed(0)} s; one run`;
     row(

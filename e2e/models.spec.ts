@@ -83,13 +83,36 @@ test.describe('a checkpoint written by PyTorch', () => {
     await expect(page.getByTestId('pane-clean')).toContainText('∞');
     await dragIn(page, await noisyFile('small.png', 48, 32));
     await expect(page.getByText(/but not small.png/)).toBeVisible();
-    await page.getByLabel('VDN', { exact: true }).selectOption({ label: 'vdn.zip.pth' });
+    await page.getByLabel('Second').selectOption({ label: 'vdn.zip.pth' });
     await expect(page.getByText('What vdn.zip.pth was trained on is not known.')).toBeVisible();
     await expect(page.getByTestId('pane-vdn')).toContainText(/ms1?\d\.\d\d dB/);
 
     await page.getByRole('button', { name: 'Models' }).click();
     await page.getByRole('button', { name: 'Remove' }).click();
-    await expect(page.getByRole('listitem', { name: 'VDN Photo' })).toContainText('In use');
+    await page.keyboard.press('Escape');
+    await expect(page.getByRole('alert')).toContainText('uses vdn.zip.pth, which is not in');
+    await page.getByRole('link', { name: 'Photo', exact: true }).click();
+    await expect(page.getByLabel('Network')).toHaveValue('vdn-photo');
+  });
+
+  test('is known by its content, and told from another of the same name', async ({ page }) => {
+    for (const format of ['zip', 'legacy']) {
+      await dragIn(
+        page,
+        onDisk(readFileSync(checkpoint(`deamnet-grey.${format}.pth`)), 'best.bin'),
+      );
+      await expect(page.getByLabel('Messages')).toContainText(
+        /Added best.bin.*DeamNet for grey pictures/,
+      );
+      await page.getByRole('button', { name: 'Dismiss' }).click();
+      await page.keyboard.press('Escape');
+    }
+    await page.getByRole('button', { name: 'Models' }).click();
+    const names = await page
+      .getByRole('dialog')
+      .getByText(/^best\.bin/)
+      .allInnerTexts();
+    expect(new Set(names).size).toBe(2);
   });
 
   test('is refused when storage is full, and harms no other', async ({ page, origin }) => {

@@ -147,7 +147,7 @@ test('the viewer shows exactly the pixels that are saved, at any strength', asyn
   expect(await pixelsOf(await save(page))).toEqual(unpainted);
   await page.getByRole('button', { name: 'Brighten' }).click();
 
-  await page.getByLabel('Preset').selectOption('Natural');
+  await page.getByLabel('Preset', { exact: true }).selectOption('Natural');
   await page.getByLabel('Network').focus();
   await page.keyboard.down('o');
   expect(await matches(original)).toBeGreaterThan(100);
@@ -293,7 +293,7 @@ test('a job can be cancelled, and the newest request wins', async ({ page }) => 
   await page.getByLabel('Stages').fill('2');
   await page.getByRole('radio', { name: 'Auto' }).check();
   await expect(page.getByLabel('Network')).toHaveValue('vdn-photo');
-  await expect(page.getByLabel('Preset')).toHaveValue('Natural');
+  await expect(page.getByLabel('Preset', { exact: true })).toHaveValue('Natural');
 });
 
 test('the level, the picked noise and Detail give what the core gives', async ({ page }) => {

@@ -232,7 +232,7 @@ test("the user's own preset is stored, beside settings from format 1", async ({ 
   await page.reload();
   const path = await noisyFile('a.png', 32, 32);
   await open(page, path);
-  await page.getByLabel('Preset').selectOption('Keep film grain');
+  await page.getByLabel('Preset', { exact: true }).selectOption('Keep film grain');
   await page.getByLabel('Highlights').fill('30');
   await page.getByRole('button', { name: 'Save as a preset' }).click();
   await page.keyboard.type('<b>Portra 400');
@@ -240,7 +240,7 @@ test("the user's own preset is stored, beside settings from format 1", async ({ 
   const expected = await pixelsOf(await save(page));
   await page.reload();
   await open(page, path);
-  await page.getByLabel('Preset').selectOption('<b>Portra 400');
+  await page.getByLabel('Preset', { exact: true }).selectOption('<b>Portra 400');
   expect(await pixelsOf(await save(page))).toEqual(expected);
   await page.getByRole('button', { name: 'Delete this preset' }).click();
   expect(JSON.parse(await page.evaluate(() => localStorage['degrain-settings']))).toEqual({
@@ -266,7 +266,7 @@ test.describe('on a phone', () => {
     expect((await page.locator('.panes').boundingBox())!.height).toBeGreaterThanOrEqual(667 / 2);
     for (const control of [page.getByLabel('Strength'), downloadButton(page)])
       await expect(control).toBeInViewport({ ratio: 1 });
-    await page.getByLabel('Preset').focus();
+    await page.getByLabel('Preset', { exact: true }).focus();
     for (let i = 0; i < 24; i++) {
       await page.keyboard.press('Tab');
       const covering = await page.evaluate(() => {

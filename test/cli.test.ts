@@ -34,13 +34,24 @@ test('--strength 0 gives the input, in the format that is asked for', async () =
   });
 });
 
-test('--level, --noise-patch and --detail reach the default model', async () => {
+test('--level, --noise-patch, --detail and --shadows reach the default model', async () => {
   const folder = folderWith({ 'a.png': noisyPng });
-  degrain(folder, 'a.png', '--level', '200', '--noise-patch', '60,4,32,24', '--detail', '90');
+  degrain(
+    folder,
+    'a.png',
+    '--level',
+    '200',
+    '--noise-patch',
+    '60,4,32,24',
+    '--detail',
+    '90',
+    '--shadows',
+    '40',
+  );
   const patch = { x: 60, y: 4, width: 32, height: 24 };
   const denoised = await denoise(noisy, 'vdn-photo', { level: 200, patch });
   expect(await pixels(folder, 'a-denoised.png')).toEqual(
-    applyStrength(noisy, denoised, { ...FULL, detail: 90 }),
+    applyStrength(noisy, denoised, { ...FULL, detail: 90, shadows: 40 }),
   );
 });
 
@@ -77,6 +88,18 @@ test('eval and compare print their figures as JSON', () => {
   expect(json('eval', 'pairs')).toMatchObject(json('compare', 'clean/a.png', 'result.png'));
   expect(json('compare', 'result.png', 'result.png').psnr).toBe('Infinity');
   expect(degrain(folder, 'eval', 'clean').stderr).toMatch(/give --noise/);
+});
+
+test('eval takes real kinds of noise, and goes on past a bad file', () => {
+  const folder = folderWith({ 'a.png': cleanPng, 'b.png': 'junk' });
+  const run = (noise: string) => degrain(folder, 'eval', '.', '--json', '--noise', noise);
+  const [plain, compressed] = [run('film:12,3'), run('film:12,3+jpeg:20')];
+  expect(plain).toMatchObject({ status: 1, stderr: expect.stringMatching(/b\.png: this is not/) });
+  const figures = JSON.parse(plain.stdout);
+  expect(figures).toMatchObject({ images: 1, failures: [{ name: 'b.png' }] });
+  expect(figures.psnr).toBeGreaterThan(figures.noisyPsnr + 2);
+  expect(JSON.parse(compressed.stdout).noisyPsnr).not.toBeCloseTo(figures.noisyPsnr, 1);
+  expect(run('camera:5').stderr).toMatch(/ISO of --noise must be/);
 });
 
 test.skipIf(!hasShared)('a phone photo at 17.9 dB comes out above 30 dB', async () => {

@@ -17,14 +17,16 @@ function noise(spec: Partial<NoiseSpec>, level = 0.5) {
 test.each(NOISE_KINDS)(
   '%s has no bias and the deviation that it reports, and follows its seed',
   async (kind) => {
-    const { noisy, sigma } = await noise({ kind });
+    const { noisy, sigma } = await noise({ kind, iso: 100, grain: 1 });
     const standard = noisy.data.map((value, i) => (value - 0.5) / sigma.data[Math.floor(i / 3)]);
     expect(Math.abs(mean(standard))).toBeLessThan(0.015);
     expect(Math.abs(mean(standard.map((z) => z * z)) - 1)).toBeLessThan(0.04);
-    expect((await noise({ kind })).noisy.data.slice(0, 999)).toEqual(noisy.data.slice(0, 999));
-    expect((await noise({ kind, seed: 1 })).noisy.data.slice(0, 999)).not.toEqual(
+    expect((await noise({ kind, iso: 100, grain: 1 })).noisy.data.slice(0, 999)).toEqual(
       noisy.data.slice(0, 999),
     );
+    expect(
+      (await noise({ kind, iso: 100, grain: 1, seed: 1 })).noisy.data.slice(0, 999),
+    ).not.toEqual(noisy.data.slice(0, 999));
   },
 );
 
@@ -72,3 +74,17 @@ test('clipping gives 8-bit values, and JPEG makes neighbours alike', async () =>
   const z = (await noise({ jpeg: 30 })).noisy.data.map((v) => v - 0.5);
   expect(mean(z.slice(3).map((v, i) => v * z[i])) / mean(z.map((v) => v * v))).toBeGreaterThan(0.2);
 });
+
+test.each([
+  ['camera', { iso: 100 }, { iso: 1600 }],
+  ['film', { sigma: 5 }, { sigma: 20 }],
+] as const)(
+  '%s noise is alike in neighbours, and grows with its setting',
+  async (kind, low, high) => {
+    const errors = async (more) => (await noise({ kind, ...more })).noisy.data.map((v) => v - 0.5);
+    const [faint, strong] = [await errors(low), await errors(high)];
+    const energy = (z) => mean(z.map((v) => v * v));
+    expect(mean(faint.slice(3).map((v, i) => v * faint[i])) / energy(faint)).toBeGreaterThan(0.4);
+    expect(Math.sqrt(energy(strong) / energy(faint))).toBeCloseTo(4, 0);
+  },
+);

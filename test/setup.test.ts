@@ -10,6 +10,8 @@ test('every setting survives a link', () => {
     sigma: 12.5,
     read: 3,
     density: 9,
+    iso: 800,
+    grain: 4,
     painted: DEFAULT_SETUP.painted.with(5, 75),
     clip: true,
     jpeg: 60,
@@ -43,8 +45,8 @@ test.each(['=A1.png', '+1.png', '-1.png', '@x.png', ' =A1.png', '\t1.png'])(
   'the name %j is no formula in CSV',
   (name) => {
     const scores = { psnr: 30, ssim: NaN, noisyPsnr: 20, noisySsim: 0.5 };
-    expect(toCsv([[name, { ...scores, rows: [{ ...scores, name }] }]]).split('\r\n')[1]).toBe(
-      `"'${name}","'${name}",20.0000,0.500000,30.0000,`,
-    );
+    expect(
+      toCsv([[name, { ...scores, rows: [{ ...scores, name }], failures: [] }]]).split('\r\n')[1],
+    ).toBe(`"'${name}","'${name}",20.0000,0.500000,30.0000,,`);
   },
 );

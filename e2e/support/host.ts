@@ -25,6 +25,7 @@ export async function startHost({ base = '/', isolated = false } = {}) {
   const host = {
     url: '',
     requests: [] as string[],
+    refused: undefined as RegExp | undefined,
     cut: undefined as RegExp | undefined,
     /** Runs `script` first in each script whose name matches. Playwright can't reach nested workers. */
     before(name: RegExp, script: (nth: number) => void) {
@@ -43,7 +44,7 @@ export async function startHost({ base = '/', isolated = false } = {}) {
   };
   const server = createServer((request, response) => {
     const name = request.url!.slice(base.length).split('?')[0] || 'index.html';
-    if (!request.url!.startsWith(base) || !existsSync(join(DIST, name)))
+    if (!request.url!.startsWith(base) || !existsSync(join(DIST, name)) || host.refused?.test(name))
       return void response.writeHead(404).end();
     host.requests.push(name);
     const prelude = preludes

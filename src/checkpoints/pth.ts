@@ -121,6 +121,13 @@ function stateDicts(root: unknown): Map<string, Tensor>[] {
   return found;
 }
 
+const isLegacy = (bytes: Uint8Array): boolean =>
+  LEGACY_MAGIC.every((byte, i) => bytes[i + 2] === byte);
+
+/** PyTorch's ZIP begins with its pickle. */
+export const startsLikeCheckpoint = (head: Uint8Array): boolean =>
+  isLegacy(head) || /^PK.*\/data\.pkl/s.test(ascii(head));
+
 export function readCheckpoint(bytes: Uint8Array): Map<string, Tensor>[] {
   if (bytes.length === 0) throw new DegrainError('damaged', 'the file is empty.');
   checkCheckpointSize(bytes.length);
@@ -132,11 +139,10 @@ export function readCheckpoint(bytes: Uint8Array): Map<string, Tensor>[] {
     );
   if (head.startsWith('version https://git-lfs'))
     throw new DegrainError('unsupported', 'this is a Git LFS pointer, not the checkpoint itself.');
-  const isLegacy = LEGACY_MAGIC.every((byte, i) => bytes[i + 2] === byte);
-  if (!isLegacy && !head.startsWith('PK\x03\x04'))
+  if (!isLegacy(bytes) && !head.startsWith('PK\x03\x04'))
     throw new DegrainError('unsupported', 'this is not a PyTorch checkpoint.');
   try {
-    return stateDicts((isLegacy ? readLegacy : readZip)(bytes, new Map()));
+    return stateDicts((isLegacy(bytes) ? readLegacy : readZip)(bytes, new Map()));
   } catch (error) {
     throw error instanceof DegrainError ? error : damaged('its structure makes no sense');
   }

@@ -7,10 +7,10 @@ import { psnrText, ssimText } from '../metrics/format.ts';
 import { compare, type Scores } from '../metrics/metrics.ts';
 import { onFile } from '../node/disk.ts';
 import { openPicture } from '../node/files.ts';
-import { DEFAULT_NOISE, MAX_SIGMA, type NoiseSpec } from '../noise/spec.ts';
+import { DEFAULT_NOISE, ISO, MAX_GRAIN, MAX_SIGMA, type NoiseSpec } from '../noise/spec.ts';
 import { listFolder } from './inputs.ts';
 import { choose, within, withModelOptions, type ModelOptions } from './options.ts';
-import { printable, status } from './terminal.ts';
+import { fail, printable, status } from './terminal.ts';
 
 interface Options extends ModelOptions {
   noise?: NoiseSpec;
@@ -20,13 +20,25 @@ interface Options extends ModelOptions {
   json?: boolean;
 }
 
+const NOISES =
+  'gaussian:σ, case1, case2, case3, camera:ISO or film:σ[,size], then +jpeg:quality if wanted';
+
+function parseKind(text: string): Partial<NoiseSpec> {
+  const sigmaOf = within('The σ of --noise', 0, MAX_SIGMA);
+  const [, kind, first, second] = /^(\w+):([^,]+)(?:,(.+))?$/.exec(text) ?? [];
+  if (text === 'case1' || text === 'case2' || text === 'case3') return { kind: text };
+  if (kind === 'gaussian' && !second) return { kind, sigma: sigmaOf(first!) };
+  if (kind === 'camera' && !second)
+    return { kind, iso: within('The ISO of --noise', ISO.least, ISO.most, true)(first!) };
+  if (kind !== 'film') throw new InvalidArgumentError(`It must be ${NOISES}.`);
+  const grain = second && { grain: within('The size of --noise', 1, MAX_GRAIN, true)(second) };
+  return { kind, sigma: sigmaOf(first!), ...grain };
+}
+
 function parseNoise(text: string): NoiseSpec {
-  const [kind, level] = text.split(':');
-  if (kind === 'gaussian' && level)
-    return { ...DEFAULT_NOISE, sigma: within('The σ of --noise', 0, MAX_SIGMA)(level) };
-  if (text === 'case1' || text === 'case2' || text === 'case3')
-    return { ...DEFAULT_NOISE, kind: text };
-  throw new InvalidArgumentError('It must be gaussian:N, case1, case2 or case3.');
+  const [, kind, quality] = /^(.*?)(?:\+jpeg:(.*))?$/s.exec(text)!;
+  const jpeg = quality === undefined ? 0 : within('The quality of --noise', 1, 100, true)(quality);
+  return { ...DEFAULT_NOISE, ...parseKind(kind!), jpeg };
 }
 
 /** JSON has no infinity, and null would read as "not measured". */
@@ -60,8 +72,11 @@ async function evaluateFolder(folder: string, options: Options): Promise<void> {
     cases,
     async (path) => (await openPicture(join(folder, path))).raster,
     { ...settings, noise, grey: options.grey },
-    (row) =>
-      options.json ? status(row.name) : console.log(`${line(row)}  ${printable(row.name)}`),
+    (row) => {
+      if ('cause' in row) fail(new DegrainError('damaged', row.cause));
+      else if (options.json) status(row.name);
+      else console.log(`${line(row)}  ${printable(row.name)}`);
+    },
   );
   status('');
   if (options.json) printJson({ ...means, images: rows.length, model: settings.model, rows });
@@ -84,7 +99,7 @@ export function addMeasuring(program: Command): void {
   withModelOptions(program.command('eval'))
     .description('measure a model on clean pictures with added noise, or on noisy/ and gt/')
     .argument('<dir>')
-    .option('--noise <kind>', 'gaussian:N, case1, case2 or case3', parseNoise)
+    .option('--noise <kind>', NOISES, parseNoise)
     .option('--seed <number>', "the first picture's seed", within('--seed', 0, 2 ** 31, true), 0)
     .option('--clip', 'round and clip the noisy picture to 8 bits')
     .option('--grey', 'turn clean pictures grey first')

@@ -16,10 +16,14 @@ const figures = (row: Omit<Row, 'name'>): string[] => [
 
 /** With a byte order mark, without which Excel misreads names that are not ASCII. */
 export function toCsv(evaluations: [model: string, Evaluation][]): string {
-  const lines = evaluations.flatMap(([model, evaluation]) =>
-    [...evaluation.rows, { ...evaluation, name: 'Mean' }].map((row) =>
-      [text(row.name), text(model), ...figures(row)].join(),
-    ),
-  );
-  return `\uFEFFpicture,model,noisy_psnr,noisy_ssim,psnr,ssim\r\n${lines.join('\r\n')}\r\n`;
+  const lines = evaluations.flatMap(([model, evaluation]) => [
+    ...[...evaluation.rows, { ...evaluation, name: 'Mean' }].map((row) => [
+      text(row.name),
+      text(model),
+      ...figures(row),
+      '',
+    ]),
+    ...evaluation.failures.map(({ name, cause }) => [text(name), text(model), ',,,', text(cause)]),
+  ]);
+  return `\uFEFFpicture,model,noisy_psnr,noisy_ssim,psnr,ssim,failure\r\n${lines.join('\r\n')}\r\n`;
 }

@@ -3,7 +3,7 @@ import { findModel, type Model } from '../denoise/catalogue.ts';
 import { Denoiser, type Settings } from '../denoise/denoise.ts';
 import type { Services } from '../denoise/file.ts';
 import { LEVEL } from '../denoise/profile.ts';
-import { DegrainError, naming } from '../errors.ts';
+import { DegrainError, explained, naming } from '../errors.ts';
 import { looksLikePicture, splitName } from '../image/formats.ts';
 import { clamp, toFloat, toGrey, type Raster } from '../image/raster.ts';
 import { compare, type Scores } from '../metrics/metrics.ts';
@@ -23,8 +23,15 @@ export interface Row extends Scores {
   noisySsim: number;
 }
 
+export interface Failed {
+  name: string;
+  cause: string;
+}
+
 export interface Evaluation extends Omit<Row, 'name'> {
   rows: Row[];
+  /** The pictures that could not be measured, which the means leave out. */
+  failures: Failed[];
 }
 
 export function clipped(raster: Raster): Raster {
@@ -39,7 +46,8 @@ export function trueLevel(model: Model, spec: NoiseSpec, { sigma }: Noisy): Sett
 
 interface Case {
   name: string;
-  clean: string;
+  /** Absent where a noisy picture has no twin. */
+  clean: string | undefined;
   noisy?: string;
 }
 
@@ -49,12 +57,10 @@ export function casesOf(paths: string[]): Case[] {
   const inside = (folder: string): string[] =>
     pictures.filter((path) => path.toLowerCase().startsWith(`${folder}/`));
   const [noisy, references] = [inside('noisy'), inside('gt')];
-  if (noisy.length === 0 && references.length === 0) {
+  if (noisy.length === 0) {
     if (pictures.length === 0) throw new DegrainError('settings', 'The folder holds no pictures.');
     return pictures.map((path) => ({ name: path, clean: path }));
   }
-  if (noisy.length === 0)
-    throw new DegrainError('settings', 'The folder has gt/, but no pictures in noisy/.');
   return noisy.map((path) => {
     const name = path.slice('noisy/'.length);
     const sameName = references.filter((other) => other.slice('gt/'.length) === name);
@@ -62,47 +68,61 @@ export function casesOf(paths: string[]): Case[] {
       (other) => splitName(other.slice('gt/'.length))[0] === splitName(name)[0],
     );
     const [clean, another] = sameName.length > 0 ? sameName : sameStem;
-    if (!clean || another)
-      throw new DegrainError(
-        'settings',
-        `${path} needs exactly one picture of the same name in gt/.`,
-      );
-    return { name, clean, noisy: path };
+    return { name, clean: another ? undefined : clean, noisy: path };
   });
 }
 
+interface Prepared {
+  clean: Raster;
+  noisy: Raster;
+  before: Scores;
+  truth?: Settings['sigma'];
+}
+
+/** A trial needs `noise` unless its cases have noisy pictures. */
 export async function evaluate(
   services: Services,
   cases: Case[],
   read: (path: string) => Promise<Raster>,
   trial: Trial,
-  onRow?: (row: Row) => void,
+  onRow?: (row: Row | Failed) => void,
   signal?: AbortSignal,
 ): Promise<Evaluation> {
   const model = findModel(services.models, trial.model);
-  const rows: Row[] = [];
-  for (const [index, { name, ...paths }] of cases.entries()) {
-    let clean = await read(paths.clean);
-    let noisy: Raster;
-    let sigma: Settings['sigma'] = trial.sigma;
-    if (paths.noisy) noisy = await read(paths.noisy);
-    else {
-      if (!trial.noise)
-        throw new DegrainError(
-          'settings',
-          'These pictures have no noisy/ and gt/ folders, so say what noise to add.',
-        );
-      const float = (clean = trial.grey ? toGrey(toFloat(clean)) : toFloat(clean));
-      const made = await addNoise(
-        float,
-        { ...trial.noise, seed: trial.noise.seed + index },
-        services.files.compress,
+  const [rows, failures]: [Row[], Failed[]] = [[], []];
+
+  async function prepare({ name, ...paths }: Case, index: number): Promise<Prepared> {
+    if (paths.clean === undefined)
+      throw new DegrainError(
+        'settings',
+        `${paths.noisy} needs exactly one picture of the same name in gt/.`,
       );
-      noisy = made.noisy;
-      const adjusted = trial.patch || (trial.level ?? LEVEL.auto) !== LEVEL.auto;
-      if (!adjusted) sigma ??= trueLevel(model, trial.noise, made);
+    const original = await read(paths.clean);
+    if (paths.noisy) {
+      const noisy = await read(paths.noisy);
+      return { clean: original, noisy, before: await naming(name, () => compare(original, noisy)) };
     }
-    const before = await naming(name, () => compare(clean, noisy));
+    const clean = trial.grey ? toGrey(toFloat(original)) : toFloat(original);
+    const spec = { ...trial.noise!, seed: trial.noise!.seed + index };
+    const made = await addNoise(clean, spec, services.files.compress);
+    const adjusted = trial.patch || (trial.level ?? LEVEL.auto) !== LEVEL.auto;
+    const truth = adjusted ? undefined : trueLevel(model, spec, made);
+    return { clean, noisy: made.noisy, before: compare(clean, made.noisy), truth };
+  }
+
+  for (const [index, one] of cases.entries()) {
+    signal?.throwIfAborted();
+    const { name } = one;
+    const prepared = await prepare(one, index).catch((error: unknown) => {
+      const { code, message: cause } = explained(error);
+      // That is no fault of the file's.
+      if (code === 'download') throw error;
+      failures.push({ name, cause });
+      onRow?.({ name, cause });
+    });
+    if (!prepared) continue;
+    const { clean, noisy, before, truth } = prepared;
+    const sigma = trial.sigma ?? truth;
     const result = await new Denoiser(services.runner, services.models, noisy).denoise(
       { ...trial, sigma },
       { signal },
@@ -126,5 +146,6 @@ export async function evaluate(
     noisyPsnr: mean('noisyPsnr'),
     noisySsim: mean('noisySsim'),
     rows,
+    failures,
   };
 }

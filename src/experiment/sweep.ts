@@ -4,17 +4,20 @@ import type { Services } from '../denoise/file.ts';
 import type { FloatRaster } from '../image/raster.ts';
 import { DEFAULT_NOISE } from '../noise/spec.ts';
 import { evaluate, type Row, type Trial } from './evaluate.ts';
-import { noiseOf, type Experiment } from './experiment.ts';
+import { labelOf, noiseOf, type Experiment } from './experiment.ts';
 
 export const SWEEP_SIDE = 192;
 export const SWEEP_LEVELS = [5, 15, 25, 35, 50, 75];
 export const TOLD_LEVELS = [5, 10, 15, 20, 25, 30, 35, 40, 50, 60, 75];
 
+export type Line = [model: string, psnr: number[]];
+
 export interface Sweep {
-  /** For each line's name, its PSNR at each of SWEEP_LEVELS so far. */
-  byLevel: Record<string, number[]>;
-  /** For each line's name, its PSNR at each of TOLD_LEVELS so far, at the experiment's σ. */
-  byTold: Record<string, number[]>;
+  noisy: number[];
+  /** PSNR at each of SWEEP_LEVELS so far. */
+  byLevel: Line[];
+  /** PSNR at each of TOLD_LEVELS so far, at the experiment's σ. */
+  byTold: Line[];
 }
 
 export async function sweep(
@@ -25,7 +28,7 @@ export async function sweep(
   onPoint: (sweep: Sweep) => void,
   signal: AbortSignal,
 ): Promise<Sweep> {
-  const result: Sweep = { byLevel: {}, byTold: {} };
+  const result: Sweep = { noisy: [], byLevel: [], byTold: [] };
   const measure = async (model: Model, level: number, more?: Partial<Trial>): Promise<Row> => {
     const noise = { ...noiseOf(experiment), kind: DEFAULT_NOISE.kind, sigma: level };
     const trial = { model: model.id, stages: experiment.stages, noise, ...more };
@@ -40,20 +43,20 @@ export async function sweep(
       )
     ).rows[0]!;
   };
+  const linesOf = (some: Model[]): Line[] => some.map((model) => [labelOf(model, experiment), []]);
+  const told = models.filter(takesSigma);
+  Object.assign(result, { byLevel: linesOf(models), byTold: linesOf(told) });
   for (const [index, level] of SWEEP_LEVELS.entries()) {
-    for (const model of models) {
+    for (const [i, model] of models.entries()) {
       const { psnr, noisyPsnr } = await measure(model, level);
-      (result.byLevel['Noisy'] ??= [])[index] = noisyPsnr;
-      (result.byLevel[model.name] ??= [])[index] = psnr;
+      result.noisy[index] = noisyPsnr;
+      result.byLevel[i]![1].push(psnr);
     }
     onPoint(result);
   }
   for (const sigma of TOLD_LEVELS) {
-    for (const model of models.filter(takesSigma)) {
-      (result.byTold[model.name] ??= []).push(
-        (await measure(model, experiment.sigma, { sigma })).psnr,
-      );
-    }
+    for (const [i, model] of told.entries())
+      result.byTold[i]![1].push((await measure(model, experiment.sigma, { sigma })).psnr);
     onPoint(result);
   }
   return result;

@@ -1,4 +1,5 @@
-export const psnrText = (psnr: number): string => (psnr === Infinity ? '∞' : psnr.toFixed(2));
+export const psnrText = (psnr: number): string =>
+  psnr === Infinity ? '∞' : Number.isNaN(psnr) ? 'n/a' : psnr.toFixed(2);
 export const ssimText = (ssim: number): string => (Number.isNaN(ssim) ? 'n/a' : ssim.toFixed(4));
 
 export function durationText(seconds: number): string {

@@ -2,13 +2,15 @@
 import {
   floatRaster,
   toFloat,
+  toGrey,
   toIntegers,
   type FloatRaster,
   type Raster,
 } from '../image/raster.ts';
+import { bayerFields, grainField } from './fields.ts';
 import { gaussianMap } from './maps.ts';
 import { Random } from './random.ts';
-import { isGaussian, type NoiseSpec } from './spec.ts';
+import { isGaussian, ISO, type NoiseSpec } from './spec.ts';
 
 export interface Noisy {
   noisy: FloatRaster;
@@ -22,8 +24,43 @@ export type Compress = (raster: Raster, quality: number) => Promise<Raster>;
 interface Process {
   /** Called at the start of each pixel. */
   next?(): void;
-  sample(value: number, pixel: number): number;
-  variance(value: number, pixel: number): number;
+  sample(value: number, pixel: number, channel: number): number;
+  variance(value: number, pixel: number, channel: number): number;
+}
+
+/** Electrons in a sensor's cell at white and ISO 100, and the σ of reading them. */
+const [FULL_WELL, READ_ELECTRONS] = [12_000, 2];
+/** White balance raises red and blue, and their noise. Green has twice the cells. */
+const GAINS = [2, 0.75, 1.6];
+
+const toLinear = (v: number): number => (v <= 0.04045 ? v / 12.92 : ((v + 0.055) / 1.055) ** 2.4);
+const toSrgb = (v: number): number => (v <= 0.0031308 ? 12.92 * v : 1.055 * v ** (1 / 2.4) - 0.055);
+
+function camera(iso: number, clean: FloatRaster, random: Random): Process {
+  const fields = bayerFields(clean, random);
+  const colourOf = (channel: number): number => (clean.bands === 1 ? 1 : channel);
+  const shifted = (value: number, channel: number, deviations: number): number => {
+    const electron = (GAINS[colourOf(channel)]! * iso) / ISO.least / FULL_WELL;
+    const light = toLinear(Math.max(value, 0));
+    const spread = Math.sqrt(electron * light + (electron * READ_ELECTRONS) ** 2);
+    return toSrgb(Math.max(0, light + deviations * spread));
+  };
+  return {
+    sample: (value, pixel, channel) => shifted(value, channel, fields[colourOf(channel)]!(pixel)),
+    variance: (value, _, channel) =>
+      ((shifted(value, channel, 1) - shifted(value, channel, -1)) / 2) ** 2,
+  };
+}
+
+/** Colourless, and strongest in the mid-tones. */
+function film({ sigma, grain }: NoiseSpec, clean: FloatRaster, random: Random): Process {
+  const [field, tones] = [grainField(clean, grain, random), toGrey(clean).data];
+  const variance = (_: number, pixel: number): number =>
+    (sigma / 255) ** 2 * Math.max(0.1, 4 * tones[pixel]! * (1 - tones[pixel]!));
+  return {
+    sample: (value, pixel) => value + Math.sqrt(variance(value, pixel)) * field(pixel),
+    variance,
+  };
 }
 
 function processOf(spec: NoiseSpec, clean: FloatRaster, random: Random): Process {
@@ -35,6 +72,8 @@ function processOf(spec: NoiseSpec, clean: FloatRaster, random: Random): Process
       variance: (_, pixel) => map[pixel]! ** 2,
     };
   }
+  if (spec.kind === 'camera') return camera(spec.iso, clean, random);
+  if (spec.kind === 'film') return film(spec, clean, random);
   if (spec.kind === 'speckle') {
     return {
       sample: (value) => value * (1 + sigma * random.normal()),
@@ -71,8 +110,8 @@ export async function addNoise(
     process.next?.();
     let variance = 0;
     for (let c = 0; c < bands; c++, i++) {
-      noisy.data[i] = process.sample(data[i]!, pixel);
-      variance += process.variance(data[i]!, pixel);
+      noisy.data[i] = process.sample(data[i]!, pixel, c);
+      variance += process.variance(data[i]!, pixel, c);
     }
     sigma.data[pixel] = Math.sqrt(variance / bands);
   }

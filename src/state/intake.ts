@@ -1,5 +1,6 @@
 /** Where dropped, pasted, picked and shared files go. */
 import { fromEvent, type FileWithPath } from 'file-selector';
+import { startsLikeCheckpoint } from '../checkpoints/pth.ts';
 import { looksLikePicture } from '../image/formats.ts';
 import { dismissErrors, report, tell } from './messages.ts';
 import { addModel } from './models.ts';
@@ -12,25 +13,22 @@ import { addPhotos } from './workspace/store.ts';
 export const entriesOf = (files: Iterable<File>): Entry[] =>
   Array.from(files, (file) => ({ file, path: file.webkitRelativePath || file.name }));
 
+// file-selector would read a folder through this, with which Chromium hides files that have odd names.
+Reflect.deleteProperty(DataTransferItem.prototype, 'getAsFileSystemHandle');
+
 export const droppedEntries = async (drop: DragEvent): Promise<Entry[]> =>
   ((await fromEvent(drop)) as FileWithPath[]).map((file) => ({
     file,
     path: file.path!.replace(/^\.?\//, ''),
   }));
 
-/** By its name, or by the first bytes of a ZIP or a pickle: VDN's files have no extension. */
+/** By its first bytes. The name counts too, so that a download that went wrong is explained as one. */
 async function isCheckpoint({ file }: Entry): Promise<boolean> {
-  if (/\.(pth?|ckpt)$/i.test(file.name)) return true;
-  const [first, second] = new Uint8Array(
-    await file
-      .slice(0, 2)
-      .arrayBuffer()
-      .catch(() => new ArrayBuffer(0)),
-  );
-  return (
-    (first === 0x80 && second === 2) ||
-    (first === 0x50 && second === 0x4b && !file.name.includes('.'))
-  );
+  const head = await file
+    .slice(0, 512)
+    .arrayBuffer()
+    .catch(() => new ArrayBuffer(0));
+  return startsLikeCheckpoint(new Uint8Array(head)) || /\.(pth?|ckpt)(\.tar)?$/i.test(file.name);
 }
 
 export async function receive(all: Entry[]): Promise<void> {

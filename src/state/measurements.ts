@@ -1,4 +1,5 @@
 /** What the playground and the benchmark ask of the worker. */
+import { create } from 'zustand';
 import type { Timing } from '../experiment/benchmark.ts';
 import type { Experiment } from '../experiment/experiment.ts';
 import type { Sweep } from '../experiment/sweep.ts';
@@ -48,13 +49,25 @@ export const useFolder = (
   { id, files }: Folder,
   experiment: Experiment,
 ): Measured<FolderResult | number> =>
-  useMeasured<FolderResult | number>(['folder', id, experiment], 300, (signal, publish) =>
-    follow(signal, publish, (api, tell) => api.measureFolder(files, experiment, tell, signal)),
+  useMeasured<FolderResult | number>(
+    ['folder', id, experiment],
+    300,
+    (signal, publish) =>
+      follow(signal, publish, (api, tell) => api.measureFolder(files, experiment, tell, signal)),
+    true,
   );
+
+/** The benchmark's last run, and the machine as it was then. */
+export const useLastRun = create(() => ({ run: 0, machine: '' }));
 
 /** A number is the share that is done. */
 export const useBenchmark = (run: number, rounds: number): Measured<Timing[] | number> =>
-  useMeasured<Timing[] | number>(['benchmark', run], 0, async (signal, publish) => {
-    const sample = await sampleFile('coffee');
-    return follow(signal, publish, (api, tell) => api.measureSpeed(sample, rounds, tell, signal));
-  });
+  useMeasured<Timing[] | number>(
+    ['benchmark', run],
+    0,
+    async (signal, publish) => {
+      const sample = await sampleFile('coffee');
+      return follow(signal, publish, (api, tell) => api.measureSpeed(sample, rounds, tell, signal));
+    },
+    true,
+  );

@@ -1,7 +1,14 @@
 /** The playground's settings, and their form in a URL. */
 import { STAGES } from '../denoise/catalogue.ts';
-import type { Experiment } from '../experiment/experiment.ts';
-import { DEFAULT_NOISE, MAX_SIGMA, NOISE_KINDS, PAINT_SIDE } from '../noise/spec.ts';
+import { AUTO, type Experiment } from '../experiment/experiment.ts';
+import {
+  DEFAULT_NOISE,
+  ISO,
+  MAX_GRAIN,
+  MAX_SIGMA,
+  NOISE_KINDS,
+  PAINT_SIDE,
+} from '../noise/spec.ts';
 import { SAMPLE_IDS, type Sample } from './samples.ts';
 
 export const VIEWS = [
@@ -28,13 +35,25 @@ export const DEFAULT_SETUP: Setup = {
   ...DEFAULT_NOISE,
   sample: 'chelsea',
   grey: false,
-  deamnet: 'auto',
-  vdn: 'auto',
+  deamnet: AUTO,
+  vdn: AUTO,
   stages: STAGES,
   view: 'pictures',
   split: false,
   left: 'noisy',
   right: 'deamnet',
+};
+
+/** One network, trained on Gaussian noise and on cameras' noise, meets a camera's. */
+export const LESSON: Partial<Setup> = {
+  kind: 'camera',
+  iso: 12_800,
+  clip: true,
+  jpeg: 0,
+  deamnet: 'vdn',
+  vdn: 'vdn-photo',
+  view: 'pictures',
+  split: false,
 };
 
 type Parser<T> = (text: string) => T | undefined;
@@ -52,7 +71,7 @@ const flag: Parser<boolean> = (text) =>
   text === 'true' ? true : text === 'false' ? false : undefined;
 const modelId: Parser<string> = (text) => /^[a-z0-9-]{1,40}$/.exec(text)?.[0];
 
-export const RANGES = { sigma: MAX_SIGMA, read: 25, density: 30, seed: 2 ** 31 };
+export const RANGES = { sigma: MAX_SIGMA, read: 25, density: 30, grain: MAX_GRAIN, seed: 2 ** 31 };
 
 const PARSERS: { [Key in keyof Setup]: Parser<Setup[Key]> } = {
   sample: oneOf(SAMPLE_IDS),
@@ -60,6 +79,8 @@ const PARSERS: { [Key in keyof Setup]: Parser<Setup[Key]> } = {
   sigma: within(0, RANGES.sigma, DECIMAL),
   read: within(0, RANGES.read, DECIMAL),
   density: within(0, RANGES.density, DECIMAL),
+  iso: within(ISO.least, ISO.most),
+  grain: within(1, RANGES.grain),
   painted: (text) => {
     const cells = text.split('.').map(within(0, MAX_SIGMA));
     return cells.length === PAINT_SIDE ** 2 && cells.every((cell) => cell !== undefined)

@@ -3,7 +3,7 @@ import type { Services } from '../denoise/file.ts';
 import { naming } from '../errors.ts';
 import { benchmark, type Timing } from '../experiment/benchmark.ts';
 import { casesOf, evaluate, type Evaluation } from '../experiment/evaluate.ts';
-import { FAMILIES, modelFor, noiseOf, type Experiment } from '../experiment/experiment.ts';
+import { labelOf, modelFor, noiseOf, SLOTS, type Experiment } from '../experiment/experiment.ts';
 import { toFloat, type Raster } from '../image/raster.ts';
 import { catalogue } from './models.ts';
 
@@ -26,12 +26,15 @@ export async function measureFolder(
     (await naming(path, () => services.files.read(files.get(path)!))).raster;
   const evaluations: FolderResult['evaluations'] = [];
   let done = 0;
-  for (const family of FAMILIES) {
-    const model = modelFor(family, experiment, services.models, pairs);
+  for (const slot of SLOTS) {
+    const model = modelFor(slot, experiment, services.models, pairs);
     const { stages, grey } = experiment;
     const trial = { model: model.id, stages, noise: noiseOf(experiment), grey };
-    const onRow = (): void => onProgress(++done / (FAMILIES.length * cases.length));
-    evaluations.push([model.name, await evaluate(services, cases, read, trial, onRow, signal)]);
+    const onRow = (): void => onProgress(++done / (SLOTS.length * cases.length));
+    evaluations.push([
+      labelOf(model, experiment),
+      await evaluate(services, cases, read, trial, onRow, signal),
+    ]);
   }
   return { pairs, evaluations };
 }

@@ -3,7 +3,7 @@ import { createStore, delMany, get, keys, setMany } from 'idb-keyval';
 import { gitBlobId } from '../checkpoints/published.ts';
 import { checkCheckpointSize } from '../checkpoints/pth.ts';
 import { checkpointModel, readJson, unpack, type ModelStore } from '../checkpoints/weights.ts';
-import type { Catalogue, Model } from '../denoise/catalogue.ts';
+import { isShipped, type Catalogue, type Model } from '../denoise/catalogue.ts';
 import { DegrainError, naming } from '../errors.ts';
 import { bytesOf, modelFile } from './assets.ts';
 
@@ -37,7 +37,14 @@ export async function allModels(): Promise<Model[]> {
       .filter((a) => a.id === entry.architecture)
       .map((a) => checkpointModel(a, id, entry.name)),
   );
-  return [...models, ...added];
+  const all = [...models, ...added];
+  const isUnique = (model: Model): boolean =>
+    all.every((other) => other === model || other.name !== model.name);
+  return all.map((model) =>
+    isShipped(model) || isUnique(model)
+      ? model
+      : { ...model, name: `${model.name} (${model.id.slice(0, 7)})` },
+  );
 }
 
 /** Returns the new model's id. */

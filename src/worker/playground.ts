@@ -1,9 +1,15 @@
 /** The playground's pictures. Each is computed when a pane asks for it, and kept until its inputs change. */
-import { isShipped } from '../denoise/catalogue.ts';
+import { isShipped, takesStages, type Model } from '../denoise/catalogue.ts';
 import { Denoiser, type Settings } from '../denoise/denoise.ts';
 import { MAP_CELL } from '../denoise/estimate.ts';
 import { clipped, trueLevel } from '../experiment/evaluate.ts';
-import { modelFor, noiseOf, type Experiment, type Family } from '../experiment/experiment.ts';
+import {
+  modelFor,
+  modelOfKind,
+  noiseOf,
+  type Experiment,
+  type Slot,
+} from '../experiment/experiment.ts';
 import { errorMap, gateMap, rangeOf, removedMap, similarityMap } from '../experiment/maps.ts';
 import { sweep, SWEEP_SIDE, type Sweep } from '../experiment/sweep.ts';
 import {
@@ -31,8 +37,8 @@ export type PaneId =
   | 'noisy'
   | 'sigma-true'
   | 'sigma-vdn'
-  | Family
-  | `${'removed' | 'error' | 'ssim'}-${Family}`
+  | Slot
+  | `${'removed' | 'error' | 'ssim'}-${Slot}`
   | `${'stage' | 'gate'}-${number}`;
 
 export interface PaneFacts {
@@ -87,13 +93,12 @@ export class Playground {
 
   #withModel<T>(
     name: string,
-    family: Family,
+    model: Model,
     experiment: Experiment,
     stages: number | undefined,
     use: (denoiser: Denoiser, settings: Settings) => Promise<T>,
   ): Promise<{ value: T; seconds: number }> {
     const { runner, models } = this.services;
-    const model = modelFor(family, experiment, models);
     return this.#kept.get(
       name,
       [noiseOf(experiment), experiment.grey, model.id, stages],
@@ -113,7 +118,7 @@ export class Playground {
     signal: AbortSignal,
   ): Promise<Layer & { seconds?: number }> {
     const clean = this.#clean(experiment);
-    const { table } = this.#source;
+    const [{ table }, { models }] = [this.#source, this.services];
     if (id === 'clean') return { raster: clean, table };
     const { noisy, sigma } = await this.#noisy(experiment);
     if (id === 'noisy') return { raster: noisy, table };
@@ -121,7 +126,7 @@ export class Playground {
     if (id === 'sigma-vdn') {
       const { value, seconds } = await this.#withModel(
         id,
-        'vdn',
+        modelOfKind('vdn', experiment, models),
         experiment,
         undefined,
         (denoiser, { model }) => denoiser.estimator(model).map(signal),
@@ -132,7 +137,7 @@ export class Playground {
     if (kind === 'stage' || kind === 'gate') {
       const { value } = await this.#withModel(
         'stages',
-        'deamnet',
+        modelOfKind('deamnet', experiment, models),
         experiment,
         undefined,
         (denoiser, settings) => denoiser.stages(settings, { signal }),
@@ -140,11 +145,11 @@ export class Playground {
       const { picture, gate } = value[Number(subject) - 1]!;
       return kind === 'stage' ? { raster: clipped(picture), table } : gateMap(gate);
     }
-    const family = subject as Family;
-    const stages = family === 'deamnet' ? experiment.stages : undefined;
+    const model = modelFor(subject as Slot, experiment, models);
+    const stages = takesStages(model) ? experiment.stages : undefined;
     const { value: result, seconds } = await this.#withModel(
-      family,
-      family,
+      subject!,
+      model,
       experiment,
       stages,
       async (denoiser, settings) => clipped(await denoiser.denoise(settings, { signal })),

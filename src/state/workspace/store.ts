@@ -1,6 +1,7 @@
 /** The workspace's photos, and what the user can do to them. `work.ts` follows this store. */
 import { create } from 'zustand';
 import type { Progress } from '../../denoise/schedule.ts';
+import { tell } from '../messages.ts';
 import { usePreferences } from '../preferences.ts';
 import { useWorker } from '../worker.ts';
 import { fitted, keysOf, lookOf, UNCHANGED, type Choices } from './choices.ts';
@@ -135,5 +136,7 @@ useWorker.subscribe(({ models, generation }, before) => {
   if (models === before.models) return;
   const isGone = (model: string): boolean => !models.some(({ id }) => id === model);
   if (isGone(get().model)) set({ model: UNCHANGED.model });
+  if (get().photos.some(({ choices }) => isGone(choices.model)))
+    tell('The photos that used that model now use the default one.');
   updateAll((photo) => isGone(photo.choices.model) && changed(photo, {}));
 });

@@ -1,6 +1,6 @@
-import { useState, type ReactNode } from 'react';
+import { type ReactNode } from 'react';
 import type { Timing } from '../../experiment/benchmark.ts';
-import { useBenchmark } from '../../state/measurements.ts';
+import { useBenchmark, useLastRun } from '../../state/measurements.ts';
 import { report } from '../../state/messages.ts';
 import { useWorker } from '../../state/worker.ts';
 import { Failure, Notices } from '../parts/controls.tsx';
@@ -24,8 +24,8 @@ function cells(
 }
 
 function Run({ run, machine }: { run: number; machine: string }): ReactNode {
-  const { value = 0, error } = useBenchmark(run, ROUNDS);
-  if (error) return <Failure text={error} />;
+  const { value = 0, error, retry } = useBenchmark(run, ROUNDS);
+  if (error) return <Failure text={error} onRetry={retry} />;
   if (typeof value === 'number') return <progress aria-label="Benchmark" value={value} />;
   const rows = value.map((timing) => cells(timing, value));
   const text = [
@@ -36,6 +36,7 @@ function Run({ run, machine }: { run: number; machine: string }): ReactNode {
   return (
     <>
       <table>
+        <caption>{machine}</caption>
         <TableHead headings={HEADINGS} />
         <tbody>
           {rows.map((row) => (
@@ -56,7 +57,7 @@ function Run({ run, machine }: { run: number; machine: string }): ReactNode {
 
 export default function BenchmarkScreen(): ReactNode {
   const backend = useWorker((state) => state.backend);
-  const [runs, setRuns] = useState(0);
+  const last = useLastRun();
   const caution = backend?.software
     ? 'This adapter is software, so its timings are no measure of speed.'
     : undefined;
@@ -73,10 +74,15 @@ export default function BenchmarkScreen(): ReactNode {
       </p>
       <p data-testid="machine">{machine}</p>
       <Notices texts={[caution]} />
-      <button className="primary" onClick={() => setRuns(runs + 1)}>
+      <button
+        className="primary"
+        onClick={() =>
+          useLastRun.setState({ run: last.run + 1, machine: `${machine} ${caution ?? ''}` })
+        }
+      >
         Run the benchmark
       </button>
-      {runs > 0 && <Run run={runs} machine={`${machine} ${caution ?? ''}`} />}
+      {last.run > 0 && <Run {...last} />}
     </main>
   );
 }

@@ -1,11 +1,19 @@
 import type { ReactNode } from 'react';
-import { PUBLISHED, type Published } from '../../checkpoints/published.ts';
+import { PUBLISHED } from '../../checkpoints/published.ts';
 import { isShipped, type Model, type Network } from '../../denoise/catalogue.ts';
 import { report } from '../../state/messages.ts';
-import { addModel, getPublished, removeModel, useDownloads } from '../../state/models.ts';
+import {
+  addModel,
+  kindOf,
+  putToUse,
+  reloadModels,
+  removeModel,
+  useIsInUse,
+} from '../../state/models.ts';
 import { useWorker } from '../../state/worker.ts';
-import { chooseModelForAll, useWorkspace, viewedPhoto } from '../../state/workspace/store.ts';
 import { bytesText } from '../../metrics/format.ts';
+import { Failure } from '../parts/controls.tsx';
+import { GetButton } from '../parts/GetButton.tsx';
 import { pick } from '../shell/Intake.tsx';
 import { Dialog } from './Dialog.tsx';
 
@@ -32,41 +40,15 @@ function Entry(props: {
 }
 
 function Installed({ model, about }: { model: Model; about: string }): ReactNode {
-  const inUse = useWorkspace((state) => (viewedPhoto(state)?.choices ?? state).model === model.id);
+  const inUse = useIsInUse(model);
   return (
     <Entry name={model.name} network={model} about={about}>
       {!isShipped(model) && (
-        <button onClick={() => removeModel(model.id).catch(report)}>Remove</button>
+        <button onClick={() => removeModel(model).catch(report)}>Remove</button>
       )}
-      <button aria-pressed={inUse} onClick={() => chooseModelForAll(model.id)}>
+      <button aria-pressed={inUse} onClick={() => putToUse(model)}>
         {inUse ? 'In use' : 'Use'}
       </button>
-    </Entry>
-  );
-}
-
-function Available({
-  published,
-  network,
-}: {
-  published: Published;
-  network: Network | undefined;
-}): ReactNode {
-  const download = useDownloads((state) => state[published.blob]);
-  return (
-    <Entry name={published.name} network={network} about={published.origin}>
-      {download ? (
-        <>
-          <button onClick={() => download.stop.abort()}>Cancel</button>
-          <progress
-            aria-label={`Downloading ${published.name}`}
-            value={download.received}
-            max={network?.bytes}
-          />
-        </>
-      ) : (
-        <button onClick={() => getPublished(published).catch(report)}>Get</button>
-      )}
     </Entry>
   );
 }
@@ -79,6 +61,12 @@ export function ModelsDialog(): ReactNode {
   return (
     <Dialog title="Models">
       <h3>Included</h3>
+      {models.length === 0 && (
+        <Failure
+          text="The list of models has not loaded."
+          onRetry={() => reloadModels().catch(report)}
+        />
+      )}
       <ul>
         {models.filter(isShipped).map((model) => (
           <Installed
@@ -99,11 +87,14 @@ export function ModelsDialog(): ReactNode {
           return model ? (
             <Installed key={published.blob} model={model} about={published.origin} />
           ) : (
-            <Available
+            <Entry
               key={published.blob}
-              published={published}
+              name={published.name}
               network={architectures.find(({ id }) => id === published.architecture)}
-            />
+              about={published.origin}
+            >
+              <GetButton published={published} />
+            </Entry>
           );
         })}
       </ul>
@@ -111,7 +102,7 @@ export function ModelsDialog(): ReactNode {
       {own.length > 0 && (
         <ul>
           {own.map((model) => (
-            <Installed key={model.id} model={model} about="Added from a file" />
+            <Installed key={model.id} model={model} about={`Added from a file: ${kindOf(model)}`} />
           ))}
         </ul>
       )}

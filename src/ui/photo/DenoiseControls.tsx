@@ -49,6 +49,7 @@ export function DenoiseControls({ photo, facts }: { photo: Photo; facts: Facts }
   const { choices } = photo;
   const { level, sigma, stages } = choices;
   const estimate = useLevel(photo);
+  const exact = sigma ?? estimate;
   const models = useWorker((state) => state.models);
   const model = models.find(({ id }) => id === choices.model);
   const amount = (label: string, key: Amount): ReactNode => (
@@ -108,11 +109,11 @@ export function DenoiseControls({ photo, facts }: { photo: Photo; facts: Facts }
           />
           <CostNotice model={model} />
           {!takesLevel(model) && <p className="muted">{model.name} finds the level itself.</p>}
-          {takesSigma(model) && (
+          {takesSigma(model) && exact !== undefined && (
             <Slider
               label="Exact σ"
               max={MAX_SIGMA}
-              value={sigma ?? Math.round(estimate ?? 0)}
+              value={Math.round(exact)}
               text={sigma === undefined ? 'As measured' : String(sigma)}
               onChange={(value) => choose({ sigma: value })}
             />

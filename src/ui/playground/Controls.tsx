@@ -1,8 +1,10 @@
 import { useId, type ReactNode } from 'react';
 import { STAGES, takesStages } from '../../denoise/catalogue.ts';
-import { caveat, FAMILIES, FAMILY_NAMES, modelFor } from '../../experiment/experiment.ts';
+import { AUTO, caveat, missingFrom, modelFor, SLOTS } from '../../experiment/experiment.ts';
 import { clamp, sizeText } from '../../image/raster.ts';
-import { RANGES, type Setup } from '../../state/setup.ts';
+import { ISO } from '../../noise/spec.ts';
+import { nameOfMissing } from '../../state/models.ts';
+import { LESSON, RANGES, type Setup } from '../../state/setup.ts';
 import { change, chooseSample, openSubject, type Subject } from '../../state/playground.ts';
 import { SAMPLE_IDS, SAMPLES, type Sample } from '../../state/samples.ts';
 import { useWorker } from '../../state/worker.ts';
@@ -17,6 +19,8 @@ const KINDS = [
   ['case2', 'VDN case 2 (waves)'],
   ['case3', 'VDN case 3 (bumps)'],
   ['painted', 'Painted σ map'],
+  ['camera', 'Camera'],
+  ['film', 'Film grain'],
   ['poisson', 'Poisson-Gaussian'],
   ['speckle', 'Speckle'],
   ['impulse', 'Salt and pepper'],
@@ -27,6 +31,10 @@ const SLIDERS: Partial<Record<Setup['kind'], [key: keyof typeof RANGES, label: s
   poisson: [
     ['sigma', 'Shot noise σ at white'],
     ['read', 'Read noise σ'],
+  ],
+  film: [
+    ['sigma', 'σ at mid-grey'],
+    ['grain', 'Grain size, pixels'],
   ],
   speckle: [['sigma', 'σ at white']],
   impulse: [['density', 'Pixels hit, %']],
@@ -79,11 +87,21 @@ function NoiseControls({ setup }: { setup: Setup }): ReactNode {
         <Slider
           key={key}
           label={label}
+          min={key === 'grain' ? 1 : 0}
           max={RANGES[key]}
           value={setup[key]}
           onChange={(value) => change({ [key]: value })}
         />
       ))}
+      {setup.kind === 'camera' && (
+        <Slider
+          label="ISO"
+          max={Math.log2(ISO.most / ISO.least)}
+          value={Math.round(Math.log2(setup.iso / ISO.least))}
+          text={String(setup.iso)}
+          onChange={(stops) => change({ iso: ISO.least * 2 ** stops })}
+        />
+      )}
       {setup.kind === 'painted' && (
         <SigmaPainter cells={setup.painted} onChange={(painted) => change({ painted })} />
       )}
@@ -122,29 +140,32 @@ function NoiseControls({ setup }: { setup: Setup }): ReactNode {
   );
 }
 
+const SLOT_LABELS = { deamnet: 'First', vdn: 'Second' };
+
 function NetworkControls({ setup }: { setup: Setup }): ReactNode {
   const models = useWorker((state) => state.models);
   if (models.length === 0) return null;
+  const missing = missingFrom(setup, models);
+  const present = SLOTS.filter((slot) => !missing.includes(slot));
+  const chosen = [...new Set(present.map((slot) => modelFor(slot, setup, models)))];
   return (
-    <Section title="Networks">
-      {FAMILIES.map((family) => (
+    <Section title="Models">
+      {SLOTS.map((slot) => (
         <Select
-          key={family}
-          label={FAMILY_NAMES[family]}
-          value={setup[family]}
-          onChange={(id) => change({ [family]: id })}
+          key={slot}
+          label={SLOT_LABELS[slot]}
+          value={setup[slot]}
+          onChange={(id) => change({ [slot]: id })}
           options={[
-            [
-              'auto',
-              `Auto (${modelFor(family, { ...setup, [family]: 'auto' }, models).name.split(' ')[1]})`,
-            ],
-            ...models
-              .filter((model) => model.family === family)
-              .map(({ id, name }) => [id, name] as const),
+            [AUTO, `Auto (${modelFor(slot, { ...setup, [slot]: AUTO }, models).name})`],
+            ...models.map(({ id, name }) => [id, name] as const),
+            ...(missing.includes(slot)
+              ? [[setup[slot], `Missing: ${nameOfMissing(setup[slot])}`] as const]
+              : []),
           ]}
         />
       ))}
-      {takesStages(modelFor('deamnet', setup, models)) && (
+      {chosen.some(takesStages) && (
         <Slider
           label="DeamNet stages"
           min={1}
@@ -153,10 +174,11 @@ function NetworkControls({ setup }: { setup: Setup }): ReactNode {
           onChange={(stages) => change({ stages })}
         />
       )}
-      {FAMILIES.map((family) => (
-        <CostNotice key={family} model={modelFor(family, setup, models)} />
+      {chosen.map((model) => (
+        <CostNotice key={model.id} model={model} />
       ))}
-      <Notices texts={FAMILIES.map((family) => caveat(modelFor(family, setup, models), setup))} />
+      <Notices texts={chosen.map((model) => caveat(model, setup))} />
+      <button onClick={() => change(LESSON)}>Try a Gaussian model on real noise</button>
     </Section>
   );
 }

@@ -32,9 +32,24 @@ function Table({ model, evaluation }: { model: string; evaluation: Evaluation })
           {evaluation.rows.map((row) => (
             <Figures key={row.name} name={row.name} row={row} />
           ))}
+          {evaluation.failures.map(({ name, cause }) => (
+            <tr key={name}>
+              <th scope="row">{name}</th>
+              <td colSpan={4} className="danger">
+                {cause}
+              </td>
+            </tr>
+          ))}
         </tbody>
         <tfoot>
-          <Figures name="Mean" row={evaluation} />
+          <Figures
+            name={
+              evaluation.failures.length > 0
+                ? `Mean of the other ${evaluation.rows.length}`
+                : 'Mean'
+            }
+            row={evaluation}
+          />
         </tfoot>
       </table>
     </section>
@@ -42,8 +57,8 @@ function Table({ model, evaluation }: { model: string; evaluation: Evaluation })
 }
 
 function Results({ folder, experiment }: { folder: Folder; experiment: Experiment }): ReactNode {
-  const { value = 0, error } = useFolder(folder, experiment);
-  if (error) return <Failure text={error} />;
+  const { value = 0, error, retry } = useFolder(folder, experiment);
+  if (error) return <Failure text={error} onRetry={retry} />;
   if (typeof value === 'number') return <progress aria-label="Measuring" value={value} />;
   const save = (): void =>
     saveAs(new Blob([toCsv(value.evaluations)], { type: 'text/csv' }), 'degrain-eval.csv');
@@ -57,8 +72,8 @@ function Results({ folder, experiment }: { folder: Folder; experiment: Experimen
         </p>
         <button onClick={save}>Save as CSV</button>
       </div>
-      {value.evaluations.map(([model, evaluation]) => (
-        <Table key={model} model={model} evaluation={evaluation} />
+      {value.evaluations.map(([model, evaluation], slot) => (
+        <Table key={slot} model={model} evaluation={evaluation} />
       ))}
     </>
   );

@@ -7,12 +7,15 @@ import type { Scores } from '../../metrics/metrics.ts';
 import { usePanes, useScoresWithin } from '../../state/measurements.ts';
 import { report } from '../../state/messages.ts';
 import { change, savePane, type Subject } from '../../state/playground.ts';
+import { saveAs } from '../../state/save.ts';
 import type { Setup } from '../../state/setup.ts';
+import { useWorker } from '../../state/worker.ts';
 import type { PaneFacts } from '../../worker/playground.ts';
 import { Failure, Segments, Select } from '../parts/controls.tsx';
 import { Legend } from '../viewer/Legend.tsx';
 import { Viewer } from '../viewer/Viewer.tsx';
-import { PICTURE_PANES, PICTURE_TITLES, VIEW_INFO, type Titled } from './views.ts';
+import { figureOf } from './figure.ts';
+import { panesOf, picturePanes, type Titled } from './views.ts';
 
 const LAYOUTS = [
   [false, 'Panes'],
@@ -66,12 +69,11 @@ export function Panes({
   subject: Subject;
 }): ReactNode {
   const split = setup.split && setup.view === 'pictures';
-  const panes: Titled[] = split
-    ? [setup.left, setup.right].map((id) => [id, PICTURE_TITLES[id]])
-    : VIEW_INFO[setup.view].panes!;
+  const models = useWorker((state) => state.models);
+  const [panes, choices] = [panesOf(setup, models), picturePanes(setup, models)];
   const revision = JSON.stringify([subject.id, experiment]);
   const ids = panes.map(([id]) => id);
-  const { value: facts = {}, error } = usePanes(subject.id, experiment, ids);
+  const { value: facts = {}, error, done, retry } = usePanes(subject.id, experiment, ids);
 
   const [visible, setVisible] = useState<Rect>();
   const zoomed = visible && visible.width * visible.height < subject.width * subject.height;
@@ -82,6 +84,17 @@ export function Panes({
     scored,
     zoomed ? visible : undefined,
   );
+
+  async function saveFigure(): Promise<void> {
+    const { x, y, width, height } = visible!;
+    const labelled = panes.map(([id, title]) => {
+      const { scores, scale } = facts[id]!;
+      const figures = scale ? `${scale.label}: ${scale.low} to ${scale.high}` : scoreText(scores!);
+      return { id, title, scale, figures };
+    });
+    const figure = await figureOf(labelled, subject, { x: x + width / 2, y: y + height / 2 });
+    saveAs(figure, `degrain-${setup.view}.png`);
+  }
 
   const tools = setup.view === 'pictures' && (
     <>
@@ -95,7 +108,7 @@ export function Panes({
         <Select
           label="Left"
           value={setup.left}
-          options={PICTURE_PANES}
+          options={choices}
           onChange={(left) => change({ left })}
         />
       )}
@@ -103,7 +116,7 @@ export function Panes({
         <Select
           label="Right"
           value={setup.right}
-          options={PICTURE_PANES}
+          options={choices}
           onChange={(right) => change({ right })}
         />
       )}
@@ -114,7 +127,18 @@ export function Panes({
       name={`subject ${subject.id}`}
       picture={subject}
       split={split}
-      tools={error ? <Failure text={error} /> : tools}
+      tools={
+        error ? (
+          <Failure text={error} onRetry={retry} />
+        ) : (
+          <>
+            {tools}
+            <button disabled={!done} onClick={() => saveFigure().catch(report)}>
+              <ImageDown size={16} /> <span className="wide">Save as a figure</span>
+            </button>
+          </>
+        )
+      }
       onLook={setVisible}
       panes={panes.map((pane, index) => {
         const [id] = pane;

@@ -1,89 +1,164 @@
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import Chart from 'uplot';
 import 'uplot/dist/uPlot.min.css';
 import { psnrText } from '../../metrics/format.ts';
+import { Segments } from '../parts/controls.tsx';
 import { TableHead } from '../parts/TableHead.tsx';
 
 /** Legible on both themes. Dashes tell the lines apart without colour. */
 const STYLES = [
-  { stroke: '#3f7ff0', dash: [] },
-  { stroke: '#d9730d', dash: [8, 4] },
-  { stroke: '#16a07a', dash: [2, 4] },
-  { stroke: '#c353c9', dash: [12, 4, 2, 4] },
-  { stroke: '#d94848', dash: [4, 4] },
-  { stroke: '#8f8f1f', dash: [14, 6] },
+  { stroke: '#3f8cff', dash: [] },
+  { stroke: '#e07b00', dash: [10, 5] },
+  { stroke: '#12a37a', dash: [2, 5] },
+  { stroke: '#d152d8', dash: [14, 4, 2, 4] },
+  { stroke: '#e5484d', dash: [5, 5] },
+  { stroke: '#9a9a1f', dash: [20, 6] },
 ];
-const NOISY = { stroke: '#8a8a8a', dash: [] };
+/** A canvas doesn't follow the theme, so axes take a grey that shows on both. */
+const GREY = '#868686';
+const AXIS = {
+  stroke: GREY,
+  font: '600 13px system-ui',
+  labelFont: '600 13px system-ui',
+  grid: { stroke: '#8883', width: 1 },
+  ticks: { stroke: GREY, width: 1, size: 5 },
+  border: { show: true, stroke: GREY, width: 1 },
+};
+const HEIGHT = 300;
+const SCALES = [
+  [true, 'Behind the best'],
+  [false, 'PSNR'],
+] as const;
+
+type Lines = [name: string, values: number[]][];
 
 interface Props {
   title: string;
   across: string;
   levels: number[];
-  lines: Record<string, number[]>;
+  lines: Lines;
+  /** The noisy picture's own PSNR. */
+  noisy?: number[];
 }
 
-/** PSNR against a level, as a plot and as a table. */
-export function Plot({ title, across, levels, lines }: Props): ReactNode {
+const styleOf = (index: number): (typeof STYLES)[number] => STYLES[index % STYLES.length]!;
+
+/** Models differ by tenths of a dB, which a scale of 25 dB would hide. */
+function behindTheBest(lines: Lines): Lines {
+  const best = (i: number): number => Math.max(...lines.map(([, values]) => values[i] ?? 0));
+  return lines.map(([name, values]) => [name, values.map((value, i) => value - best(i))]);
+}
+
+function Graph({
+  across,
+  levels,
+  lines,
+  label,
+}: Omit<Props, 'title'> & { label: string }): ReactNode {
   const holder = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const element = holder.current!;
-    const axis = {
-      stroke: getComputedStyle(element).color,
-      grid: { stroke: '#8883' },
-      ticks: { show: false },
-    };
-    const names = Object.keys(lines);
-    const style = (name: string): object =>
-      name === 'Noisy'
-        ? NOISY
-        : STYLES[names.filter((n) => n !== 'Noisy').indexOf(name) % STYLES.length]!;
     const chart = new Chart(
       {
         width: element.clientWidth,
-        height: 280,
+        height: HEIGHT,
         scales: { x: { time: false } },
         axes: [
-          { ...axis, label: across },
-          { ...axis, label: 'PSNR, dB' },
+          { ...AXIS, label: across },
+          { ...AXIS, label },
         ],
-        legend: { live: false },
+        legend: { show: false },
         cursor: { show: false },
-        series: [{}, ...names.map((label) => ({ label, width: 2, ...style(label) }))],
+        series: [
+          {},
+          ...lines.map((_, i) => {
+            const { stroke, dash } = styleOf(i);
+            const points = { show: true, size: 7, fill: stroke };
+            return {
+              width: 2.5,
+              stroke,
+              dash: dash.map((length) => length * devicePixelRatio),
+              points,
+            };
+          }),
+        ],
       },
       [
         levels,
-        ...Object.values(lines).map((values) =>
+        ...lines.map(([, values]) =>
           levels.map((_, i) => (Number.isFinite(values[i]) ? values[i]! : null)),
         ),
       ],
       element,
     );
     const observer = new ResizeObserver(() =>
-      chart.setSize({ width: element.clientWidth, height: 280 }),
+      chart.setSize({ width: element.clientWidth, height: HEIGHT }),
     );
     observer.observe(element);
     return () => {
       observer.disconnect();
       chart.destroy();
     };
-  }, [across, levels, lines]);
+  }, [across, levels, lines, label]);
+  return <div ref={holder} aria-hidden />;
+}
+
+/** PSNR against a level, as a plot and as a table, which is also the plot's key. */
+export function Plot({ title, across, levels, lines, noisy }: Props): ReactNode {
+  const [relative, setRelative] = useState(Boolean(noisy));
+  const plotted = useMemo(() => (relative ? behindTheBest(lines) : lines), [relative, lines]);
+  const cells = (values: number[]): ReactNode =>
+    levels.map((level, i) => (
+      <td key={level}>{values[i] === undefined ? '…' : psnrText(values[i])}</td>
+    ));
   return (
-    <section className="card stack" aria-label={title} tabIndex={0}>
-      <h2>{title}</h2>
-      <div ref={holder} aria-hidden />
-      <table>
-        <TableHead headings={[across, ...levels]} />
-        <tbody>
-          {Object.entries(lines).map(([name, values]) => (
-            <tr key={name}>
-              <th scope="row">{name}</th>
-              {levels.map((level, i) => (
-                <td key={level}>{values[i] === undefined ? '…' : psnrText(values[i])}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
+    <section className="card stack" aria-label={title}>
+      <div className="row">
+        <h2 className="grow">{title}</h2>
+        {noisy && (
+          <Segments<boolean>
+            label="Scale"
+            value={relative}
+            options={SCALES}
+            onChange={setRelative}
+          />
+        )}
+      </div>
+      <Graph
+        across={across}
+        levels={levels}
+        lines={plotted}
+        label={relative ? 'dB behind the best' : 'PSNR, dB'}
+      />
+      <div className="figures" role="group" aria-label="PSNR in dB" tabIndex={0}>
+        <table>
+          <TableHead headings={[across, ...levels]} />
+          <tbody>
+            {lines.map(([name, values], i) => (
+              <tr key={name}>
+                <th scope="row">
+                  <svg width={36} height={10} aria-hidden>
+                    <path
+                      d="M0 5h36"
+                      stroke={styleOf(i).stroke}
+                      strokeDasharray={styleOf(i).dash.join()}
+                      strokeWidth={2.5}
+                    />
+                  </svg>{' '}
+                  {name}
+                </th>
+                {cells(values)}
+              </tr>
+            ))}
+            {noisy && (
+              <tr>
+                <th scope="row">Noisy</th>
+                {cells(noisy)}
+              </tr>
+            )}
+          </tbody>
+        </table>
+      </div>
     </section>
   );
 }

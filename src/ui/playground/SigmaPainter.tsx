@@ -1,16 +1,18 @@
 import {
+  useRef,
   useState,
   type CSSProperties,
   type KeyboardEvent,
   type PointerEvent,
   type ReactNode,
 } from 'react';
-import { clamp } from '../../image/raster.ts';
+import { clamp, type Point } from '../../image/raster.ts';
 import { MAX_SIGMA, PAINT_SIDE } from '../../noise/spec.ts';
 import { coloursOf } from '../../view/scales.ts';
 import { Slider } from '../parts/controls.tsx';
 
 const COLOURS = coloursOf('rising');
+const STEPS = 8 * PAINT_SIDE;
 const MOVES: Record<string, number> = {
   ArrowLeft: -1,
   ArrowRight: 1,
@@ -34,18 +36,27 @@ export function SigmaPainter({
 }): ReactNode {
   const [brush, setBrush] = useState(MAX_SIGMA);
   const [cursor, setCursor] = useState(0);
-  const paint = (cell: number): void => {
-    if (cells[cell] !== brush) onChange(cells.with(cell, brush));
+  const last = useRef<Point>(null);
+  const paint = (...hit: number[]): void => {
+    if (hit.some((cell) => cells[cell] !== brush))
+      onChange(cells.map((sigma, cell) => (hit.includes(cell) ? brush : sigma)));
   };
-  const stroke = ({
-    buttons,
-    currentTarget,
-    clientX,
-    clientY,
-  }: PointerEvent<HTMLElement>): void => {
+  /** Paints all the way from the pointer's last place, which may be cells away. */
+  const stroke = ({ currentTarget, clientX, clientY }: PointerEvent<HTMLElement>): void => {
     const { left, top, width, height } = currentTarget.getBoundingClientRect();
-    if (buttons === 1)
-      paint(cellAt((clientY - top) / height) * PAINT_SIDE + cellAt((clientX - left) / width));
+    const to = { x: (clientX - left) / width, y: (clientY - top) / height };
+    const from = last.current ?? to;
+    last.current = to;
+    const along = (key: 'x' | 'y', step: number): number =>
+      cellAt(from[key] + ((to[key] - from[key]) * step) / STEPS);
+    paint(
+      ...Array.from({ length: STEPS + 1 }, (_, i) => along('y', i) * PAINT_SIDE + along('x', i)),
+    );
+  };
+  const press = (event: PointerEvent<HTMLElement>): void => {
+    if (event.button !== 0) return;
+    event.currentTarget.setPointerCapture(event.pointerId);
+    stroke(event);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const move = MOVES[event.key];
@@ -62,8 +73,9 @@ export function SigmaPainter({
         role="application"
         aria-label="σ map. Drag to paint, or move with the arrow keys and paint with space."
         tabIndex={0}
-        onPointerDown={stroke}
-        onPointerMove={stroke}
+        onPointerDown={press}
+        onPointerMove={(event) => last.current && stroke(event)}
+        onLostPointerCapture={() => (last.current = null)}
         onKeyDown={onKeyDown}
       >
         {cells.map((sigma, i) => (

@@ -5,7 +5,7 @@ import { useSweep } from '../../state/measurements.ts';
 import { Failure } from '../parts/controls.tsx';
 import { Plot } from './Plot.tsx';
 
-const EMPTY: Sweep = { byLevel: {}, byTold: {} };
+const EMPTY: Sweep = { noisy: [], byLevel: [], byTold: [] };
 
 export function SweepView({
   experiment,
@@ -14,15 +14,16 @@ export function SweepView({
   experiment: Experiment;
   subjectId: number;
 }): ReactNode {
-  const { value = EMPTY, error, done } = useSweep(subjectId, experiment);
+  const { value = EMPTY, error, done, retry } = useSweep(subjectId, experiment);
   return (
     <div className="scroller stack" aria-busy={!done}>
-      <Failure text={error} />
+      <Failure text={error} onRetry={retry} />
       <Plot
         title="PSNR as the noise grows"
         across="True σ"
         levels={SWEEP_LEVELS}
         lines={value.byLevel}
+        noisy={value.noisy}
       />
       <Plot
         title={`Telling DeamNet the wrong σ, when it is ${experiment.sigma}`}
