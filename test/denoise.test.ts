@@ -52,9 +52,9 @@ describe('tiles', () => {
 
   test('add at most 20% to 12 MP, the first look included', () => {
     const size = { width: 4032, height: 3024 };
-    const graph = findModel(services.models, 'vdn-photo').graphs.denoise;
+    const model = findModel(services.models, 'vdn-photo');
     const tiles = [whole(size), { x: 1760, y: 1256, width: 512, height: 512 }].flatMap((area) =>
-      planTiles(size, area, services.runner.tileSide(graph), graph),
+      planTiles(size, area, services.runner.tileSide(model, 'denoise'), model.graphs.denoise),
     );
     expect(
       tiles.reduce((sum, { window }) => sum + window.width * window.height, 0) / (4032 * 3024),

@@ -58,9 +58,9 @@ test('a GPU that is silently wrong is never used', async () => {
 
 test('a model that fails on the GPU takes no other off it', async () => {
   const used = new Set();
-  const { supervisor, targetOf } = faulty((output, target, { model, tile }) => {
+  const { supervisor, targetOf } = faulty((output, target, { model, role, tile }) => {
     if (model.id === 'vdn' && target.device === 'gpu') output.fill(0);
-    if (tile.width > 32) used.add(`${model.id} ${target.device}`);
+    if (role === 'denoise' && tile.width > 32) used.add(`${model.id} ${target.device}`);
   });
   for (const model of ['vdn', 'vdn-photo']) await denoise(scene(64, 64), model, {}, supervisor);
   expect([targetOf('vdn'), targetOf('vdn-photo')]).toEqual([CPU, GPU_FP16]);

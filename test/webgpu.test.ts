@@ -93,12 +93,9 @@ describe.skipIf(!hasVulkan)('WebGPU kernels', () => {
         ...(model.graphs.denoise.profiled ? ['upload'] : []),
         'readback',
       ]);
-      const inner = dawn.log.slice(
-        dawn.log.findIndex((name) => /Conv/.test(name)),
-        dawn.log.findLastIndex((name) => /Conv/.test(name)),
-      );
+      const inner = dawn.log.slice(dawn.log.indexOf('Conv'), dawn.log.lastIndexOf('Conv'));
       expect(inner.length).toBeGreaterThan(20);
-      expect(inner.filter((name) => /Transpose/.test(name))).toEqual([]);
+      expect(inner.filter((name) => name === 'Transpose')).toEqual([]);
     },
   );
 

@@ -143,9 +143,9 @@ export class Supervisor implements TileRunner {
     const { device, precision } = target;
     const backend = await (this.#backends[device] ??= this.platform.start(device));
     // The profile is little work for a CPU, and some thirty shaders to compile for a GPU.
-    if (task.role === 'profile') return backend.run(task, CPU);
+    const used = task.role === 'profile' ? CPU : target;
     const key = `${task.model.id} ${task.role} ${precision}`;
-    if (device === 'gpu' && !this.#trusted.has(key)) {
+    if (used.device === 'gpu' && !this.#trusted.has(key)) {
       const gpu = await backend.run(probe(task), target);
       const cpu = await backend.run(probe(task), CPU);
       const tolerance = (precision === 'fp32' ? 0.25 : 2) / 255;
@@ -155,7 +155,7 @@ export class Supervisor implements TileRunner {
       this.#trusted.add(key);
     }
     const start = performance.now();
-    const output = await backend.run(task, target);
+    const output = await backend.run(task, used);
     const mac = task.tile.width * task.tile.height * task.model.graphs[task.role]!.mac;
     // Small tiles measure only the overhead of a call.
     if (mac > 2e9) this.#macPerSecond[device] = mac / ((performance.now() - start) / 1000);

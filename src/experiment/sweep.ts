@@ -10,7 +10,8 @@ export const SWEEP_SIDE = 192;
 export const SWEEP_LEVELS = [5, 15, 25, 35, 50, 75];
 export const TOLD_LEVELS = [5, 10, 15, 20, 25, 30, 35, 40, 50, 60, 75];
 
-export type Line = [model: string, psnr: number[]];
+/** `place` is the model's among all, so that it can look the same in every plot. */
+export type Line = [model: string, psnr: number[], place: number];
 
 export interface Sweep {
   noisy: number[];
@@ -43,7 +44,8 @@ export async function sweep(
       )
     ).rows[0]!;
   };
-  const linesOf = (some: Model[]): Line[] => some.map((model) => [labelOf(model, experiment), []]);
+  const linesOf = (some: Model[]): Line[] =>
+    some.map((model) => [labelOf(model, experiment), [], models.indexOf(model)]);
   const told = models.filter(takesSigma);
   Object.assign(result, { byLevel: linesOf(models), byTold: linesOf(told) });
   for (const [index, level] of SWEEP_LEVELS.entries()) {

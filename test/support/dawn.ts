@@ -10,7 +10,7 @@ import { available } from './paths.ts';
 export const hasVulkan = available(Boolean(process.env['VK_DRIVER_FILES']));
 
 const KINDS = [
-  ['Conv', /mm_read/],
+  ['Conv', /uniforms\.dilation/],
   ['Transpose', /x_indices = perm|tile_rows/],
 ] as const;
 
@@ -53,7 +53,12 @@ export async function startDawn(models: string): Promise<Dawn> {
   GPUDevice.prototype.createBuffer = function (descriptor) {
     memory.peak = Math.max(memory.peak, (memory.live += descriptor.size));
     const refused = memory.live > memory.limit && descriptor.usage & GPUBufferUsage.STORAGE;
-    return createBuffer.call(this, refused ? { ...descriptor, usage: 0 } : descriptor);
+    if (!refused) return createBuffer.call(this, descriptor);
+    // As when memory runs out, the runtime hears nothing until it uses the buffer.
+    this.pushErrorScope('validation');
+    const invalid = createBuffer.call(this, { ...descriptor, usage: 0 });
+    void this.popErrorScope();
+    return invalid;
   };
   GPUBuffer.prototype.destroy = function () {
     memory.live -= this.size;

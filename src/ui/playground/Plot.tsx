@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import Chart from 'uplot';
 import 'uplot/dist/uPlot.min.css';
+import type { Line } from '../../experiment/sweep.ts';
 import { psnrText } from '../../metrics/format.ts';
 import { Segments } from '../parts/controls.tsx';
 import { TableHead } from '../parts/TableHead.tsx';
@@ -30,13 +31,11 @@ const SCALES = [
   [false, 'PSNR'],
 ] as const;
 
-type Lines = [name: string, values: number[]][];
-
 interface Props {
   title: string;
   across: string;
   levels: number[];
-  lines: Lines;
+  lines: Line[];
   /** The noisy picture's own PSNR. */
   noisy?: number[];
 }
@@ -44,9 +43,13 @@ interface Props {
 const styleOf = (index: number): (typeof STYLES)[number] => STYLES[index % STYLES.length]!;
 
 /** Models differ by tenths of a dB, which a scale of 25 dB would hide. */
-function behindTheBest(lines: Lines): Lines {
+function behindTheBest(lines: Line[]): Line[] {
   const best = (i: number): number => Math.max(...lines.map(([, values]) => values[i] ?? 0));
-  return lines.map(([name, values]) => [name, values.map((value, i) => value - best(i))]);
+  return lines.map(([name, values, place]) => [
+    name,
+    values.map((value, i) => value - best(i)),
+    place,
+  ]);
 }
 
 function Graph({
@@ -71,8 +74,8 @@ function Graph({
         cursor: { show: false },
         series: [
           {},
-          ...lines.map((_, i) => {
-            const { stroke, dash } = styleOf(i);
+          ...lines.map(([, , place]) => {
+            const { stroke, dash } = styleOf(place);
             const points = { show: true, size: 7, fill: stroke };
             return {
               width: 2.5,
@@ -134,14 +137,14 @@ export function Plot({ title, across, levels, lines, noisy }: Props): ReactNode 
         <table>
           <TableHead headings={[across, ...levels]} />
           <tbody>
-            {lines.map(([name, values], i) => (
+            {lines.map(([name, values, place]) => (
               <tr key={name}>
                 <th scope="row">
                   <svg width={36} height={10} aria-hidden>
                     <path
                       d="M0 5h36"
-                      stroke={styleOf(i).stroke}
-                      strokeDasharray={styleOf(i).dash.join()}
+                      stroke={styleOf(place).stroke}
+                      strokeDasharray={styleOf(place).dash.join()}
                       strokeWidth={2.5}
                     />
                   </svg>{' '}
