@@ -106,7 +106,7 @@ test('any bytes as runs give a whole picture or a refusal', async () => {
       const file = bmp(bits, runs, { width: 3, height: 2, compression, table: GREYS });
       const outcome = await decode(file).then(
         ({ raster }) => raster.data.length / raster.bands,
-        ({ message }) => message,
+        ({ cause }) => cause.message,
       );
       expect(String(outcome)).toMatch(/^6$|pixels end early/);
     }),

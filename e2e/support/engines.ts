@@ -87,9 +87,15 @@ export async function startEngine(name: Engine) {
     async save(label: string) {
       await run(() => {
         (self as any).saved = new Promise((resolve) => {
-          URL.createObjectURL = (blob) => (resolve(blob), '#');
+          const [blobs, { createObjectURL }] = [new Map(), URL];
+          URL.createObjectURL = (blob) => {
+            const address = createObjectURL(blob);
+            blobs.set(address, blob);
+            return address;
+          };
           HTMLAnchorElement.prototype.click = function () {
-            if (!this.download) HTMLElement.prototype.click.call(this);
+            if (this.download) resolve(blobs.get(this.href));
+            else HTMLElement.prototype.click.call(this);
           };
         });
       });

@@ -1,4 +1,4 @@
-import { Check, CircleAlert, CirclePause, Clock, Download, LoaderCircle, X } from 'lucide-react';
+import { Check, CircleAlert, CirclePause, Clock, Download, Hourglass, X } from 'lucide-react';
 import { memo, useEffect, useRef, type ReactNode } from 'react';
 import {
   failureOf,
@@ -11,7 +11,7 @@ import { remove, useWorkspace, view } from '../../state/workspace/store.ts';
 
 const STATES: Record<Status, [text: string, icon: typeof Check]> = {
   waiting: ['Waiting', Clock],
-  working: ['Working', LoaderCircle],
+  working: ['Working', Hourglass],
   done: ['Done', Check],
   saved: ['Saved', Download],
   failed: ['Failed', CircleAlert],
@@ -70,7 +70,7 @@ const Frame = memo(function Frame(props: {
         {thumbnail ? <img src={thumbnail} alt="" loading="lazy" /> : <i>{cause}</i>}
         <span className="label">{file.name}</span>
         <span className="state">
-          <Icon size={12} className={status === 'working' ? 'spin' : undefined} /> {text}
+          <Icon size={12} /> {text}
         </span>
       </button>
       <button
