@@ -15,7 +15,7 @@ async function psnr(model: string, set: string, noise?: Partial<NoiseSpec>) {
 
 describe.skipIf(!hasShared)('on the evaluation sets', () => {
   test.each([
-    ['cc15', 37],
+    ['cc15', 37.7],
     ['sidd-scene7', 39.8],
   ])('on %s the default model reaches %d dB, and the other keeps up', async (set, target) => {
     const ours = await psnr(DEFAULT_MODEL, set);
@@ -60,6 +60,6 @@ describe.skipIf(!hasShared)('on the evaluation sets', () => {
 
   test('the default model cleans clipped Gaussian noise, and leaves clean photos alone', async () => {
     expect(await psnr(DEFAULT_MODEL, 'cbsd68', { clip: true })).toBeGreaterThanOrEqual(30.3);
-    expect(await psnr(DEFAULT_MODEL, 'cbsd68', { sigma: 0 })).toBeGreaterThanOrEqual(42);
+    expect(await psnr(DEFAULT_MODEL, 'cbsd68', { sigma: 0 })).toBeGreaterThanOrEqual(46);
   });
 });

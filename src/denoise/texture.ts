@@ -3,7 +3,7 @@ import { clamp, colourBands, floatRaster, type FloatRaster, type Raster } from '
 
 export const TEXTURE_CELL = 4;
 /** What is left of fine detail, against what was removed, where texture starts and is full. */
-const [FAINT, CLEAR] = [0.15, 0.45];
+const [FAINT, CLEAR] = [0.1, 0.28];
 
 /** Each cell's texture. Roots are averaged, so that many small changes outweigh one large one. */
 function cellsOf(original: Raster, denoised: Raster): FloatRaster {

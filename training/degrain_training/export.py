@@ -36,8 +36,9 @@ def write_graphs(name: str, network: Network, folder: Path, *roles: str) -> Json
             "halo": graph.halo,
             "stride": graph.stride,
             **measure(network, graph),
+            **({"profiled": True} if graph.profiled else {}),
         }
-        if isinstance(network, DeamNet | Vdn) and role not in {"sigma", "inspect"}:
+        if isinstance(network, DeamNet | Vdn) and role not in {"sigma", "inspect", "profile"}:
             half = path.with_suffix(".fp16.onnx")
             half.write_bytes(in_fp16(path.read_bytes()))
             check(half, graph, weights_name, weights, 1 / 255)
@@ -65,6 +66,7 @@ def export_model(name: str, checkpoints: Path, folder: Path) -> Json:
         "name": model.name,
         "noise": model.mix.noise,
         "estimator": model.estimator,
+        "origin": {"kind": "shipped"},
         "trainedMinutes": {kind: round(time) for kind, time in checkpoint.minutes.items()},
         **write_graphs(name, network, folder),
         **({"grey": export_model(model.grey, checkpoints, folder)} if model.grey else {}),

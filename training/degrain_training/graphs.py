@@ -1,4 +1,4 @@
-"""The graphs that a network is exported as. Each maps one picture tensor to another."""
+"""The graphs that a network is exported as. Each takes a picture and gives one tensor."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from torch.nn import functional as F
 from .networks.deamnet import STAGES, DeamNet
 from .networks.paper_deamnet import PaperDeamNet
 from .networks.paper_vdn import PaperVdn
+from .networks.profile import CELL, measure_profile, with_controls
 from .networks.vdn import SIGMA_STRIDE, Vdn, sigma_from
 
 type Network = DeamNet | Vdn | PaperDeamNet | PaperVdn
@@ -18,7 +19,7 @@ type Network = DeamNet | Vdn | PaperDeamNet | PaperVdn
 
 @dataclass(frozen=True)
 class Graph:
-    compute: Callable[[Tensor], Tensor]
+    compute: Callable[..., Tensor]
     inputs: int
     halo: int
     """The context, in pixels, that a tile needs on each side to match the whole picture."""
@@ -26,6 +27,16 @@ class Graph:
     """What each side of the input must be a multiple of."""
     stride: int = 1
     """Input pixels, along a side, for each output pixel."""
+    profiled: bool = False
+    """Whether it takes the picture's noise profile as a second input."""
+
+    def example(self, height: int, width: int) -> dict[str, Tensor]:
+        """Plausible inputs, by name."""
+        x = torch.rand(1, self.inputs, height, width, generator=torch.Generator().manual_seed(0))
+        x[:, 3:] *= 0.3  # σ, where the graph takes it
+        if not self.profiled:
+            return {"input": x}
+        return {"input": x, "profile": with_controls(measure_profile(x), level=1.5)}
 
 
 def after_stage(network: DeamNet | PaperDeamNet, stage: int) -> Callable[[Tensor], Tensor]:
@@ -52,11 +63,15 @@ def every_stage(network: DeamNet | PaperDeamNet) -> Callable[[Tensor], Tensor]:
 
 
 def graphs_of(network: Network) -> dict[str, Graph]:
-    """By role: `denoise`, `stages1` to `stages3` (fewer stages), `inspect` and `sigma`."""
+    """By role: `denoise`, `stages1` to `stages3` (stop early), `inspect`, `sigma`, `profile`."""
     if isinstance(network, Vdn):
+        told = network.profiled
         return {
-            "denoise": Graph(network.dnet, 3, 40),
-            "sigma": Graph(lambda x: sigma_from(*network.snet(x)), 3, 40, stride=SIGMA_STRIDE),
+            "denoise": Graph(network.dnet, 3, 48 if told else 40, profiled=told),
+            "sigma": Graph(
+                lambda *x: sigma_from(*network.snet(*x)), 3, 40, stride=SIGMA_STRIDE, profiled=told
+            ),
+            **({"profile": Graph(measure_profile, 3, 0, CELL)} if told else {}),
         }
     if isinstance(network, PaperVdn):
 

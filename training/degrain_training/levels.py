@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from .checkpoint import Checkpoint
-from .data.batches import Batch
+from .data.examples import Batch
 from .models import MODELS
 from .networks.vdn import SIGMA_STRIDE, Vdn, sigma_from
 
@@ -36,7 +36,7 @@ class Levels:
         nearly = batch.sigma * (0.15 * torch.randn(shape, generator=generator)).exp().to(device)
         if self.snet is None:
             return nearly
-        cells = sigma_from(*self.snet(batch.noisy))
+        cells = sigma_from(*self.snet(batch.noisy, batch.profile))
         estimate = F.interpolate(cells, scale_factor=SIGMA_STRIDE, mode="bilinear")
         estimated = torch.rand(shape, generator=generator).to(device) < ESTIMATED_SHARE
         return torch.where(estimated, estimate, nearly)

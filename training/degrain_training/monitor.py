@@ -5,9 +5,11 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from .data.batches import Batch, Mix, measured
+from .data.examples import Batch, Mix, measured
 from .data.pictures import Pixels, read_folder, to_float
+from .models import inputs_of
 from .networks.deamnet import DeamNet
+from .networks.profile import measure_profile, with_controls
 from .networks.vdn import Vdn
 
 
@@ -20,6 +22,7 @@ def tensor(pixels: Pixels) -> Tensor:
 class Monitor:
     def __init__(self, folder: Path, mix: Mix) -> None:
         photo, grey = mix.noise == "photo", mix.grey == 1
+        self.profiled = photo
         self.sets: dict[str, list[Batch]] = {}
         generator = torch.Generator().manual_seed(0)
         for picture in read_folder(folder, "bsd68" if grey else "cbsd68")[::8]:
@@ -34,6 +37,8 @@ class Monitor:
                 self.add(name, Batch(*map(tensor, measured(*map(to_float, pair)))))
 
     def add(self, name: str, example: Batch) -> None:
+        if self.profiled:
+            example = example._replace(profile=with_controls(measure_profile(example.noisy)))
         self.sets.setdefault(name, []).append(example)
 
     @torch.no_grad()
@@ -48,11 +53,9 @@ class Monitor:
         for name, examples in self.sets.items():
             scores = []
             for example in examples:
-                noisy, clean, sigma = (part.to(device) for part in example)
-                if isinstance(network, Vdn):
-                    results = [network.dnet(noisy)]
-                else:
-                    results = network(torch.cat([noisy, sigma], 1))
+                batch = example.to(device)
+                inputs, clean = inputs_of(network, batch), batch.clean
+                results = [network.dnet(*inputs)] if isinstance(network, Vdn) else network(*inputs)
                 errors = [(result.clamp(0, 1) - clean).square().mean() for result in results]
                 scores.append(-10 * torch.stack(errors).log10())
             parts.append(f"{name} " + "/".join(f"{s:.2f}" for s in torch.stack(scores).mean(0)))

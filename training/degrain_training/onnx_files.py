@@ -29,14 +29,14 @@ class Slot(TypedDict):
 
 
 class Traced(nn.Module):
-    def __init__(self, network: nn.Module, compute: Callable[[Tensor], Tensor]) -> None:
+    def __init__(self, network: nn.Module, compute: Callable[..., Tensor]) -> None:
         super().__init__()
         self.network = network
         # Not the module itself, which would give its parameters a second name.
         self.compute = partial(compute)
 
-    def forward(self, x: Tensor) -> Tensor:
-        return self.compute(x)
+    def forward(self, *inputs: Tensor) -> Tensor:
+        return self.compute(*inputs)
 
 
 def slots_of(network: nn.Module) -> list[Slot]:
@@ -54,14 +54,14 @@ def weights_of(network: nn.Module) -> bytes:
 
 def to_onnx(network: nn.Module, graph: Graph, weights_name: str) -> bytes:
     """The graph alone. Its parameters point into the file `weights_name`."""
-    file = BytesIO()
+    file, inputs = BytesIO(), graph.example(32, 32)
     with warnings.catch_warnings(action="ignore"):
         # The tracing exporter keeps parameters under their own names, and adds no shape nodes.
         torch.onnx.export(
             Traced(network, graph.compute),
-            (torch.zeros(1, graph.inputs, 32, 32),),
+            tuple(inputs.values()),
             file,  # type: ignore[arg-type]
-            input_names=["input"],
+            input_names=list(inputs),
             output_names=["output"],
             dynamic_axes={"input": {2: "height", 3: "width"}, "output": {2: "rows", 3: "columns"}},
             opset_version=17,
@@ -88,14 +88,14 @@ def shorten_names(graph: onnx.GraphProto) -> None:
 
 
 def in_fp16(serialised: bytes) -> bytes:
-    """The same graph computing in fp16. Its input, output and file of weights stay float32."""
+    """The same graph computing in fp16. Its inputs, output and file of weights stay float32."""
     model = onnx.load_from_string(serialised)
     graph, types = model.graph, onnx.TensorProto
 
     def cast(source: str, result: str, to: int) -> onnx.NodeProto:
         return onnx.helper.make_node("Cast", [source], [result], to=to)
 
-    halved = ["input", *(tensor.name for tensor in graph.initializer)]
+    halved = [tensor.name for tensor in (*graph.input, *graph.initializer)]
     nodes = [cast(name, f"{name}16", types.FLOAT16) for name in halved]
     for node in graph.node:
         node.input[:] = [f"{name}16" if name in halved else name for name in node.input]
@@ -114,14 +114,15 @@ def in_fp16(serialised: bytes) -> bytes:
 def measure(network: nn.Module, graph: Graph) -> dict[str, int]:
     """Output channels, and for each pixel the Convs' multiply-adds and largest input's bytes."""
     side = 128
-    sizes: list[int] = []
+    inputs = graph.example(side, side).values()
+    sizes = [x.numel() for x in inputs]
     hooks = [
-        layer.register_forward_pre_hook(lambda _, inputs: sizes.append(inputs[0].numel()))
+        layer.register_forward_pre_hook(lambda _, x: sizes.append(x[0].numel()))
         for layer in network.modules()
         if isinstance(layer, nn.Conv2d)
     ]
     with FlopCounterMode(display=False) as counter:
-        output = graph.compute(torch.zeros(1, graph.inputs, side, side))
+        output = graph.compute(*inputs)
     for hook in hooks:
         hook.remove()
     return {
@@ -139,7 +140,7 @@ def check(path: Path, graph: Graph, weights_name: str, weights: bytes, tolerance
     buffer = np.frombuffer(weights, np.uint8)
     options.add_external_initializers_from_files_in_memory([weights_name], [buffer], [buffer.size])
     session = onnxruntime.InferenceSession(path.read_bytes(), options)
-    x = torch.rand(1, graph.inputs, 48, 80, generator=torch.Generator().manual_seed(0))
-    x[:, 3:] *= 0.3  # σ, where the graph takes it
-    (output,) = session.run(None, {"input": x.numpy()})
-    np.testing.assert_allclose(output, graph.compute(x).numpy(), 0, tolerance, err_msg=path.name)
+    inputs = graph.example(48, 80)
+    (output,) = session.run(None, {name: x.numpy() for name, x in inputs.items()})
+    expected = graph.compute(*inputs.values()).numpy()
+    np.testing.assert_allclose(output, expected, 0, tolerance, err_msg=path.name)

@@ -9,7 +9,7 @@ from .data.pictures import picture_paths
 
 
 def pack(data: Path, out: Path, megabytes: float) -> list[Path]:
-    sets = [picture_paths(data, kind) for kind in ("clean", "noisy", "gt")]
+    sets = [picture_paths(data, kind) for kind in ("clean", "noise", "noisy", "gt")]
     total = sum(path.stat().st_size for paths in sets for path in paths)
     parts = [out / f"part-{n + 1}" for n in range(math.ceil(total / 1e6 / megabytes))]
     out.mkdir(parents=True)

@@ -10,7 +10,7 @@ SILENT = 1e-3
 
 
 @torch.no_grad()
-def revive(network: nn.Module, inputs: Tensor, seed: int) -> int:
+def revive(network: nn.Module, inputs: tuple[Tensor, ...], seed: int) -> int:
     """Gives each dead unit new inputs and zero outputs, and returns how many there were."""
     seen: dict[Residual, list[Tensor]] = {
         block: [] for block in network.modules() if isinstance(block, Residual)
@@ -19,7 +19,7 @@ def revive(network: nn.Module, inputs: Tensor, seed: int) -> int:
         block.register_forward_pre_hook(lambda _, x, kept=kept: kept.append(x[0]))
         for block, kept in seen.items()
     ]
-    network(inputs)
+    network(*inputs)
     for hook in hooks:
         hook.remove()
 

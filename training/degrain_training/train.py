@@ -11,13 +11,14 @@ from torch import Tensor
 from torch.utils.data import DataLoader, Dataset
 
 from .checkpoint import Checkpoint, Run
-from .data.batches import Batch, Batches
+from .data.batches import Batches
+from .data.examples import Batch
 from .levels import Levels
 from .losses import TIGHTNESS, is_flat, marks, pattern, staged_loss, variational_loss
-from .models import CHECKPOINTS, MODELS, Model
+from .models import CHECKPOINTS, MODELS, Model, inputs_of
 from .monitor import Monitor
 from .networks.deamnet import STAGES, DeamNet
-from .networks.vdn import Vdn
+from .networks.vdn import Vdn, VdnSize
 from .optimiser import Optimiser, normalise_gradient
 from .revival import revive
 
@@ -52,7 +53,7 @@ def parse(arguments: list[str] | None = None) -> Options:
     parser = argparse.ArgumentParser(prog="training/run train", description=__doc__)
     add = parser.add_argument
     add("model", choices=MODELS)
-    add("--data", type=Path, required=True, help="the folder that holds clean/ and sidd/")
+    add("--data", type=Path, required=True, help="the folder that holds clean/, noise/ and sidd/")
     add("--checkpoints", type=Path, default=CHECKPOINTS, help="where MODEL.pt is kept")
     add("--start-from", type=Path, help="a checkpoint of the same structure, for first weights")
     add("--monitor", type=Path, help="evaluation sets, to log PSNR as training goes")
@@ -69,15 +70,13 @@ def parse(arguments: list[str] | None = None) -> Options:
 
 class Numbered(Dataset[Batch]):
     def __init__(self, model: Model, options: Options) -> None:
-        self.batches = Batches(options.data, model.mix, options.seed)
+        self.batches = Batches(
+            options.data, model.mix, options.seed, isinstance(model.size, VdnSize)
+        )
         self.shape = options.batch, options.side
 
     def __getitem__(self, number: int) -> Batch:
         return self.batches.batch(number, *self.shape)
-
-
-def inputs_of(network: DeamNet | Vdn, batch: Batch) -> Tensor:
-    return batch.noisy if isinstance(network, Vdn) else torch.cat([batch.noisy, batch.sigma], 1)
 
 
 def overstated(batch: Batch) -> Batch:
@@ -87,7 +86,7 @@ def overstated(batch: Batch) -> Batch:
 
 
 def loss_of(network: DeamNet | Vdn, batch: Batch, precision: torch.dtype, run: Run) -> Tensor:
-    noisy, clean, sigma = batch
+    noisy, clean, sigma, _ = batch
     autocast = torch.autocast(noisy.device.type, torch.bfloat16, precision == torch.bfloat16)
 
     def faults(result: Tensor) -> Tensor:
@@ -96,12 +95,12 @@ def loss_of(network: DeamNet | Vdn, batch: Batch, precision: torch.dtype, run: R
 
     if isinstance(network, Vdn):
         with autocast:
-            outputs = network(noisy)
+            outputs = network(*inputs_of(network, batch))
         return variational_loss(outputs, noisy, clean, sigma) + faults(outputs[0]) / (2 * TIGHTNESS)
     given = overstated(batch) if run.current_rate <= OVERSTATE_BELOW else batch
     stages = EARLY_STAGES[run.steps_done % len(EARLY_STAGES)], STAGES
     with autocast:
-        early, last = network(inputs_of(network, given), stages)
+        early, last = network(*inputs_of(network, given), wanted=stages)
     return staged_loss(early, last, clean) + faults(last)
 
 
@@ -142,7 +141,7 @@ def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
     clock = time.process_time if device.type == "cpu" else time.monotonic
     wall, spent, revived = time.monotonic(), clock(), 0
     for batch in loader:
-        batch = Batch(*(part.to(device, memory_format=torch.channels_last) for part in batch))
+        batch = batch.to(device)
         if levels:
             batch = batch._replace(sigma=levels.given(batch, checkpoint.steps))
         if run.steps_done % REVIVE_STEPS == 0 and run.progress < REVIVE_UNTIL:

@@ -15,11 +15,11 @@ def test_dead_units_learn_again_and_the_output_is_unchanged():
         block.first.bias[[1, 5]] = -100
     before = block(x)
 
-    assert revive(block, x, seed=0) == 2
+    assert revive(block, (x,), seed=0) == 2
     torch.testing.assert_close(block(x), before)
     block(x).square().sum().backward()
     assert (block.second.weight.grad.abs().sum((0, 2, 3)) > 0).all()
-    assert revive(block, x, seed=0) == 0
+    assert revive(block, (x,), seed=0) == 0
 
 
 def test_a_batch_with_a_huge_loss_gets_no_more_say():

@@ -6,7 +6,8 @@ import torch
 from PIL import Image
 
 from degrain_training.checkpoint import Checkpoint
-from degrain_training.data.batches import Batch, Batches
+from degrain_training.data.batches import Batches
+from degrain_training.data.examples import Batch
 from degrain_training.export import export_model
 from degrain_training.graphs import graphs_of
 from degrain_training.job import run_job
@@ -22,7 +23,9 @@ def data(tmp_path_factory):
     rng = np.random.default_rng(0)
     clean = Image.fromarray(rng.integers(256, size=(8, 8, 3), dtype=np.uint8)).resize((128, 128))
     noisy = Image.fromarray(rng.normal(clean, 9).clip(0, 255).astype(np.uint8))
-    for name, picture in {"clean": clean, "sidd/gt": clean, "sidd/noisy": noisy}.items():
+    noise = Image.fromarray(rng.normal(128, 5, (96, 96, 3)).astype(np.uint8))
+    pictures = {"clean": clean, "noise": noise, "sidd/gt": clean, "sidd/noisy": noisy}
+    for name, picture in pictures.items():
         (folder / name).mkdir(parents=True)
         picture.save(folder / name / "a.png")
     return folder
@@ -33,7 +36,7 @@ def options(model, data, out, *more):
     return parse([model, "--data", str(data), "--checkpoints", str(out), *sizes, *more])
 
 
-@pytest.mark.parametrize("model", ["vdn", "deamnet-photo"])
+@pytest.mark.parametrize("model", ["vdn-photo", "deamnet-photo"])
 def test_a_resumed_run_equals_an_unbroken_one(model, data, tmp_path):
     whole, broken = (options(model, data, tmp_path / name, "--steps", "6") for name in "ab")
     train(whole)
@@ -61,14 +64,14 @@ def test_a_checkpoint_of_another_structure_is_named(data, tmp_path):
 
 
 def test_a_model_for_grey_pictures_meets_no_colour(data):
-    noisy, clean, _ = Batches(data, MODELS["deamnet-grey"].mix, seed=1).batch(0, 200, 32)
+    noisy, clean, *_ = Batches(data, MODELS["deamnet-grey"].mix, seed=1).batch(0, 200, 32)
     for pictures in (noisy, clean):
         assert (pictures - pictures[:, :1]).abs().max() < 1e-6
 
 
 @pytest.mark.parametrize("mix", [BLIND, TOLD, PHOTO])
 def test_sigma_maps_tell_the_level_of_the_noise(mix, data):
-    noisy, clean, sigma = Batches(data, mix, seed=1).batch(0, 200, 48)
+    noisy, clean, sigma, _ = Batches(data, mix, seed=1).batch(0, 200, 48)
     actual, told = ((x.square().mean((1, 2, 3))).sqrt() for x in (noisy - clean, sigma))
     assert (actual - told).abs().median() < 0.5 / 255
     assert (actual <= 1.1 * told + 0.3 / 255).all()

@@ -13,7 +13,7 @@ export interface Preset {
 
 export const PRESETS: Preset[] = [
   { name: 'Natural', look: NATURAL },
-  { name: 'Smooth', look: { ...NATURAL, level: 180, detail: 0 } },
+  { name: 'Smooth', look: { ...NATURAL, level: 180 } },
   { name: 'Keep film grain', look: { ...NATURAL, luminance: 35 } },
   { name: 'Night sky', look: { ...NATURAL, luminance: 80, detail: 60 } },
 ];

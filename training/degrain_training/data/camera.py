@@ -44,7 +44,7 @@ def demosaiced(rng: Generator, side: int) -> Pixels:
     return np.stack([rest[0] + guide, green, rest[1] + guide])
 
 
-def grain(rng: Generator, side: int, grey: bool) -> Pixels:
+def grain(rng: Generator, side: int) -> Pixels:
     """Noise of unit variance with one camera's grain size and colour."""
     noise = demosaiced(rng, side) if rng.random() < 0.8 else white(rng, 3, side, side)
     luma = np.tensordot(LUMA, noise, 1)
@@ -60,8 +60,6 @@ def grain(rng: Generator, side: int, grey: bool) -> Pixels:
     if rng.random() < 0.3:
         # In-camera noise reduction flattens faint grain and leaves the specks.
         luma = np.sign(luma) * np.abs(luma) ** rng.uniform(1, 1.4)
-    if grey:
-        return np.repeat(luma[None] / luma.std(), 3, 0)
     if rng.random() < 0.75:
         chroma = blur(chroma, log_uniform(rng, 0.7, 4.5))
         amount = log_uniform(rng, 0.25, 1.3)
@@ -84,18 +82,36 @@ def jpeg(
     return to_float(Image.open(file))[:, top:, left:]
 
 
-def photograph(rng: Generator, scene: Pixels, grey: bool) -> Pixels:
-    """The scene as a camera at high ISO would save it."""
-    level = log_uniform(rng, 2, 13) if rng.random() < 0.75 else log_uniform(rng, 10, 32)
-    # Shot and read noise in linear light, carried through the slope of the tone curve.
+def sensor_spread(rng: Generator, scene: Pixels) -> Pixels:
+    """Shot and read noise in linear light, carried through a tone curve's slope. Its mean is 1."""
     shared = rng.uniform(0.3, 1)
     tone = (1 - shared) * scene + shared * scene.mean(0) + 0.02
     toe = log_uniform(rng, 0.03, 0.3)
     spread = np.sqrt(tone**GAMMA + log_uniform(rng, 5e-4, 0.05)) / (tone + toe) ** (GAMMA - 1)
     spread *= 1 - rng.uniform(0, 0.8) * tone**2
-    spread *= level / 255 / spread.mean()
-    noisy = scene + spread * grain(rng, scene.shape[1], grey)
+    return spread / spread.mean()
+
+
+def busy_spread(rng: Generator, scene: Pixels) -> Pixels:
+    """A camera's own noise reduction holds back at edges and in texture, which keep more noise."""
+    green = scene[1]
+    activity = blur(abs(green - blur(green, 2)), rng.uniform(1.5, 4))
+    return 1 + rng.uniform(0, 1.2) * activity / (activity + log_uniform(rng, 0.004, 0.02))
+
+
+def without_faint_detail(rng: Generator, scene: Pixels, radius: float) -> Pixels:
+    """Our clean photos have a little grain of their own, which a network would learn to keep."""
+    detail = scene - blur(scene, radius)
+    faint = (log_uniform(rng, 0.7, 3.5) / 255) ** 2
+    return scene - detail * faint / (faint + blur(np.square(detail).mean(0), radius + 1))
+
+
+def photograph(rng: Generator, scene: Pixels) -> Pixels:
+    """The scene as a camera at high ISO would save it."""
+    level = log_uniform(rng, 2, 12) if rng.random() < 0.8 else log_uniform(rng, 10, 32)
+    spread = sensor_spread(rng, scene) * (busy_spread(rng, scene) if rng.random() < 0.7 else 1)
+    noisy = scene + level / 255 / spread.mean() * spread * grain(rng, scene.shape[1])
     chance = rng.random()
     if chance < 0.3:
         return to_float(to_bytes(noisy))
-    return jpeg(rng, noisy, *((90, 99) if chance < 0.8 else (65, 90)))
+    return jpeg(rng, noisy, *((90, 99) if chance < 0.87 else (65, 90)))

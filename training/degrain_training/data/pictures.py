@@ -54,6 +54,33 @@ def cut(rng: Generator, picture: Bytes, side: int) -> Bytes:
     return picture[top : top + side, left : left + side]
 
 
+def tiled(squares: list[Bytes], across: int) -> Bytes:
+    return np.vstack([np.hstack(squares[i : i + across]) for i in range(0, len(squares), across)])
+
+
+def busiest(rng: Generator, pictures: list[Bytes], side: int) -> Bytes:
+    """The busiest of one crop from each picture."""
+    crops = [cut(rng, p, min(side, *p.shape[:2])) for p in pictures]
+    return max(crops, key=lambda c: np.sqrt(abs(np.diff(c[::4, :, 1].astype(np.int16)))).mean())
+
+
+def resized(pixels: Pixels, side: int, kernel: Image.Resampling) -> Pixels:
+    if pixels.shape[1] == side:
+        return pixels
+    return np.stack([np.asarray(Image.fromarray(p).resize((side, side), kernel)) for p in pixels])
+
+
+def varied(rng: Generator, crop: Bytes, side: int) -> Pixels:
+    pixels = resized(to_float(crop), side, Image.Resampling.LANCZOS).clip(0, 1)
+    if rng.random() < 0.04:
+        pixels = pixels[rng.permutation(3)]
+    if rng.random() < 0.4:
+        # Stock photos are more saturated than most.
+        grey = to_grey(pixels)
+        pixels = grey + rng.uniform(0.3, 1) * (pixels - grey)
+    return turn(rng, pixels)
+
+
 class Photos:
     def __init__(self, root: Path) -> None:
         self.pictures = read_folder(root, "clean")
@@ -67,18 +94,10 @@ class Photos:
         """A zoom above 1 looks like a camera's own pixels; below 1, like a web picture."""
         # Fine texture is easily mistaken for noise, so take the busiest of a few crops.
         pictures = [self.pick(rng) for _ in range(rng.integers(1, 3 if zoom > 1 else 5))]
-        crops = [cut(rng, p, min(round(side / zoom), *p.shape[:2])) for p in pictures]
-        crop = max(crops, key=lambda c: np.sqrt(abs(np.diff(c[::4, :, 1].astype(np.int16)))).mean())
-        if len(crop) == side:
-            pixels = to_float(crop)
-        else:
-            planes = (Image.fromarray(plane) for plane in to_float(crop))
-            resized = [np.asarray(p.resize((side, side), Image.Resampling.LANCZOS)) for p in planes]
-            pixels = np.stack(resized).clip(0, 1)
-        if rng.random() < 0.04:
-            pixels = pixels[rng.permutation(3)]
-        if rng.random() < 0.4:
-            # Stock photos are more saturated than most.
-            grey = to_grey(pixels)
-            pixels = grey + rng.uniform(0.3, 1) * (pixels - grey)
-        return turn(rng, pixels)
+        return varied(rng, busiest(rng, pictures, round(side / zoom)), side)
+
+    def overview(self, rng: Generator, side: int, zoom: float) -> Pixels:
+        """Four places of one photo, which like a whole photo has both plain and busy parts."""
+        picture, half = self.pick(rng), round(side / zoom / 2)
+        places = [busiest(rng, [picture] * int(rng.integers(1, n)), half) for n in (2, 3, 5, 7)]
+        return varied(rng, tiled(places, 2), side)

@@ -28,6 +28,11 @@ def joined(layer: nn.Conv2d, a: Tensor, b: Tensor) -> Tensor:
     return F.conv2d(a, of_a, layer.bias) + F.conv2d(b, of_b)
 
 
+def lowered(x: Tensor) -> Tensor:
+    """Back to the precision of training, after a step that needed float32."""
+    return x.bfloat16() if torch.is_autocast_enabled(x.device.type) else x
+
+
 class Whitening(nn.Module):
     """Scales up a kernel's response to detail, which in a photo is far weaker than brightness."""
 
@@ -50,7 +55,7 @@ class Head(nn.Module):
         # bfloat16 cannot hold an 8-bit pixel plus faint noise.
         with torch.autocast(pixels.device.type, enabled=False):
             features = self.features(pixels - 0.5)
-        return features.bfloat16() if torch.is_autocast_enabled(pixels.device.type) else features
+        return lowered(features)
 
 
 class Tail(nn.Module):
@@ -60,8 +65,8 @@ class Tail(nn.Module):
         super().__init__()
         self.conv = zeroed(conv(width, 12))
 
-    def forward(self, features: Tensor) -> Tensor:
-        return F.pixel_shuffle(self.conv(features) * 0.125, 2)
+    def forward(self, features: Tensor, share: Tensor | float = 1) -> Tensor:
+        return F.pixel_shuffle(self.conv(features) * (0.125 * share), 2)
 
 
 class Gate(nn.Module):
@@ -83,10 +88,10 @@ def merge(gate: nn.Module, a: Tensor, b: Tensor) -> Tensor:
 
 
 class Residual(nn.Module):
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, inner: int | None = None) -> None:
         super().__init__()
-        self.first = conv(width, width)
-        self.second = zeroed(conv(width, width))
+        self.first = conv(width, inner or width)
+        self.second = zeroed(conv(inner or width, width))
 
     def forward(self, x: Tensor) -> Tensor:
         return x + self.second(F.relu(self.first(x)))

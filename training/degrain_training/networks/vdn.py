@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from .layers import Gate, Head, Residual, Tail, conv, down, merge, residuals, up, zeroed
+from .profile import ProfileReader, Steer
 
 LOG_RANGE = (math.log(1e-8), math.log(1e4))
 SIGMA_STRIDE = 8
@@ -30,8 +31,10 @@ class VdnSize:
     """Residual blocks on the way down, the bottom scale included."""
     decoder: tuple[int, ...]
     """Residual blocks on the way up, finest scale first."""
-    gated: bool = True
-    """Whether a gate weighs each skip against the scale below. Adding the two is faster."""
+    profiled: bool = False
+    """Whether both networks are told the whole picture's noise profile."""
+    narrow: int = 0
+    """The inner width of one more block at the bottom, if there is one."""
 
 
 class DNet(nn.Module):
@@ -44,35 +47,49 @@ class DNet(nn.Module):
         self.encoders = nn.ModuleList(map(residuals, size.widths, size.encoder))
         self.downs = nn.ModuleList(down(fine, coarse) for fine, coarse in steps)
         self.ups = nn.ModuleList(up(coarse, fine) for fine, coarse in steps)
-        self.gates = nn.ModuleList(Gate(fine, 0) for fine, _ in steps if size.gated)
+        self.gates = nn.ModuleList(Gate(fine, 0) for fine, _ in steps)
         self.decoders = nn.ModuleList(map(residuals, size.widths, size.decoder))
         self.tail = Tail(size.widths[0])
+        self.bottom = Residual(size.widths[-1], size.narrow) if size.narrow else nn.Identity()
+        if size.profiled:
+            self.reader = ProfileReader()
+            self.entering = nn.ModuleList(map(Steer, size.widths))
+            self.leaving = nn.ModuleList(Steer(fine) for fine, _ in steps)
 
-    def descend(self, x: Tensor, scale: int) -> Tensor:
-        x = self.encoders[scale](x)
+    def descend(self, x: Tensor, scale: int, reading: Tensor | None) -> Tensor:
+        x = self.encoders[scale](x if reading is None else self.entering[scale](x, reading))
         if scale == len(self.downs):
-            return x
-        below = self.ups[scale](self.descend(self.downs[scale](x), scale + 1))
-        merged = merge(self.gates[scale], x, below) if self.gates else x + below
-        return self.decoders[scale](merged)
+            return self.bottom(x)
+        below = self.ups[scale](self.descend(self.downs[scale](x), scale + 1, reading))
+        x = merge(self.gates[scale], x, below)
+        return self.decoders[scale](x if reading is None else self.leaving[scale](x, reading))
 
-    def forward(self, noisy: Tensor) -> Tensor:
-        return noisy + self.tail(self.descend(self.head(noisy), 0))
+    def forward(self, noisy: Tensor, profile: Tensor | None = None) -> Tensor:
+        reading, share = (None, 1) if profile is None else self.reader(profile)
+        return noisy + self.tail(self.descend(self.head(noisy), 0, reading), share)
 
 
 class SNet(nn.Module):
     """Returns log α and log β of the noise variance's posterior, shared by the colour channels."""
 
-    def __init__(self) -> None:
+    def __init__(self, profiled: bool) -> None:
         super().__init__()
         self.head = Head(3, 32)
         self.body = nn.Sequential(
             nn.ReLU(), conv(32, 32, 4, 2), Residual(32), conv(32, 48, 2, 2), residuals(48, 2)
         )
         self.tail = zeroed(conv(48, 2))
+        if profiled:
+            self.reader, self.steer = ProfileReader(), Steer(48)
 
-    def forward(self, noisy: Tensor) -> tuple[Tensor, Tensor]:
-        first, second = self.tail(self.body(self.head(noisy))).float().split(1, 1)
+    def forward(self, noisy: Tensor, profile: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        *early, last = self.body
+        x = self.head(noisy)
+        for layer in early:
+            x = layer(x)
+        if profile is not None:
+            x = self.steer(x, self.reader(profile)[0])
+        first, second = self.tail(last(x)).float().split(1, 1)
         # Centred on the prior's α and on σ near 12. The second output sets β / α.
         log_alpha = first + 3
         return log_alpha, log_alpha + second - 6
@@ -81,9 +98,12 @@ class SNet(nn.Module):
 class Vdn(nn.Module):
     def __init__(self, size: VdnSize) -> None:
         super().__init__()
+        self.profiled = size.profiled
         self.dnet = DNet(size)
-        self.snet = SNet()
+        self.snet = SNet(size.profiled)
 
-    def forward(self, noisy: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        log_alpha, log_beta = self.snet(noisy)
-        return self.dnet(noisy), log_alpha, log_beta
+    def forward(
+        self, noisy: Tensor, profile: Tensor | None = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        log_alpha, log_beta = self.snet(noisy, profile)
+        return self.dnet(noisy, profile), log_alpha, log_beta
