@@ -58,6 +58,7 @@ test.describe('a checkpoint written by PyTorch', () => {
       .getByRole('listitem', { name: /\.pth/ })
       .getByRole('button', { name: 'Use' })
       .click();
+    await page.getByRole('button', { name: 'Dismiss' }).click();
     await page.keyboard.press('Escape');
     await setBackend(page, 'WebGPU');
     await open(page, onDisk(await encode(raster, { format: 'tiff' }), 'input.tif'));
