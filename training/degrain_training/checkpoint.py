@@ -1,6 +1,6 @@
 """A model's weights, and how far its training has come."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -41,9 +41,14 @@ class Checkpoint:
     optimiser: dict[str, Any] | None = None
 
     def save(self, path: Path) -> None:
+        """Between runs the weights are kept in fp16, as they ship."""
+        kind = torch.float32 if self.run else torch.float16
+        weights = {name: tensor.to("cpu", kind) for name, tensor in self.weights.items()}
+        if not all(tensor.isfinite().all() for tensor in weights.values()):
+            raise SystemExit(f"Training has diverged. {path} holds the last good weights.")
         path.parent.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(".partial")
-        torch.save(asdict(self), partial)
+        torch.save(asdict(replace(self, weights=weights)), partial)
         partial.replace(path)
 
     @staticmethod

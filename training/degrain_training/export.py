@@ -2,35 +2,54 @@
 
 import argparse
 import json
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import torch
+from torch import Tensor
 from torch.nn.utils import parametrize
 
 from .checkpoint import Checkpoint
-from .graphs import Network, graphs_of
+from .graphs import Graph, Network, graphs_of
 from .models import CHECKPOINTS, MODELS, ROOT
 from .networks.deamnet import DeamNet
+from .networks.int8 import Int8Residual
 from .networks.paper_deamnet import PaperDeamNet
 from .networks.paper_vdn import PaperVdn
 from .networks.vdn import Vdn
-from .onnx_files import check, in_fp16, measure, slots_of, to_onnx, weights_of
+from .onnx_files import check, measure, slots_of, to_onnx, weights_of
+from .precisions import in_fp16, in_int8, stored_in_fp16
 
 type Json = dict[str, object]
 
 
+def as_trained(network: Network, graph: Graph, *inputs: Tensor) -> Tensor:
+    """With the rounding that training gives every second patch."""
+    network.train()
+    result = graph.compute(*(torch.cat([x, x]) for x in inputs))[1:]
+    network.eval()
+    return result
+
+
 def write_graphs(name: str, network: Network, folder: Path, *roles: str) -> Json:
     """Writes the graphs with these roles, or all, and returns what the catalogue says of them."""
-    weights_name, weights = f"{name}.weights", weights_of(network.eval())
+    ours = isinstance(network, DeamNet | Vdn)
+    weights_name, weights = f"{name}.weights", weights_of(network.eval(), "<f2" if ours else "<f4")
+
+    def write(stem: str, graph: Graph, serialised: bytes, tolerance: float) -> str:
+        path = folder / f"{name}.{stem}.onnx"
+        path.write_bytes(stored_in_fp16(serialised) if ours else serialised)
+        check(path, graph, weights_name, weights, tolerance)
+        return path.name
+
     entries = {}
     for role, graph in graphs_of(network).items():
         if roles and role not in roles:
             continue
-        path = folder / f"{name}.{role}.onnx"
-        path.write_bytes(to_onnx(network, graph, weights_name))
-        check(path, graph, weights_name, weights, 2e-5)
+        serialised = to_onnx(network, graph, weights_name)
         entry = entries[role] = {
-            "file": path.name,
+            "file": write(role, graph, serialised, 2e-5),
             "inputs": graph.inputs,
             "multiple": graph.multiple,
             "halo": graph.halo,
@@ -38,12 +57,12 @@ def write_graphs(name: str, network: Network, folder: Path, *roles: str) -> Json
             **measure(network, graph),
             **({"profiled": True} if graph.profiled else {}),
         }
-        if isinstance(network, DeamNet | Vdn) and role not in {"sigma", "inspect", "profile"}:
-            half = path.with_suffix(".fp16.onnx")
-            half.write_bytes(in_fp16(path.read_bytes()))
-            check(half, graph, weights_name, weights, 1 / 255)
-            entry["half"] = half.name
-        print(f"{path.name}: {entry['mac']} MAC a pixel, matches PyTorch")
+        if ours and role not in {"sigma", "inspect", "profile"}:
+            entry["half"] = write(f"{role}.fp16", graph, in_fp16(serialised), 1 / 255)
+        if role == "denoise" and any(isinstance(m, Int8Residual) for m in network.modules()):
+            rounding = replace(graph, compute=partial(as_trained, network, graph))
+            entry["int8"] = write(f"{role}.int8", rounding, in_int8(serialised, network), 4 / 255)
+        print(f"{entry['file']}: {entry['mac']} MAC a pixel, matches PyTorch")
     return {
         "family": "deamnet" if isinstance(network, DeamNet | PaperDeamNet) else "vdn",
         "channels": network.channels if isinstance(network, PaperDeamNet) else 3,
@@ -60,16 +79,23 @@ def export_model(name: str, checkpoints: Path, folder: Path) -> Json:
     for layer in list(network.modules()):
         if parametrize.is_parametrized(layer):
             parametrize.remove_parametrizations(layer, "weight")
-    (folder / f"{name}.weights").write_bytes(weights_of(network))
+        if isinstance(layer, Int8Residual):
+            layer.settle()
+    (folder / f"{name}.weights").write_bytes(weights_of(network.half().float(), "<f2"))
     return {
         "id": name,
         "name": model.name,
-        "noise": model.mix.noise,
+        "noise": "gaussian" if model.mix.noise == "gaussian" else "photo",
         "estimator": model.estimator,
         "origin": {"kind": "shipped"},
+        **({"onDemand": True} if model.on_demand else {}),
         "trainedMinutes": {kind: round(time) for kind, time in checkpoint.minutes.items()},
         **write_graphs(name, network, folder),
-        **({"grey": export_model(model.grey, checkpoints, folder)} if model.grey else {}),
+        **{
+            kind: export_model(other, checkpoints, folder)
+            for kind, other in {"grey": model.grey, "mosaic": model.mosaic}.items()
+            if other
+        },
     }
 
 
@@ -89,7 +115,7 @@ def export(checkpoints: Path, folder: Path) -> None:
         "paper-deamnet-colour": PaperDeamNet(3, folded=True),
     }
     plain = PaperDeamNet(3, folded=False)
-    nested = {model.grey for model in MODELS.values()}
+    nested = {name for model in MODELS.values() for name in (model.grey, model.mosaic)}
     trained = [n for n in MODELS if n not in nested and (checkpoints / f"{n}.pt").exists()]
     catalogue = {
         "models": [export_model(name, checkpoints, folder) for name in trained],

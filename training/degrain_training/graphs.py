@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from .halo import measure_halo
 from .networks.deamnet import STAGES, DeamNet
 from .networks.paper_deamnet import PaperDeamNet
 from .networks.paper_vdn import PaperVdn
@@ -36,25 +38,25 @@ class Graph:
         x[:, 3:] *= 0.3  # σ, where the graph takes it
         if not self.profiled:
             return {"input": x}
-        return {"input": x, "profile": with_controls(measure_profile(x), level=1.5)}
+        return {"input": x, "profile": with_controls(measure_profile(x[:, :3]), level=1.5)}
 
 
-def after_stage(network: DeamNet | PaperDeamNet, stage: int) -> Callable[[Tensor], Tensor]:
-    def compute(x: Tensor) -> Tensor:
-        picture, _ = next(islice(network.stages(x), stage - 1, None))
+def after_stage(network: DeamNet | PaperDeamNet, stage: int) -> Callable[..., Tensor]:
+    def compute(*inputs: Tensor) -> Tensor:
+        picture, _ = next(islice(network.stages(*inputs), stage - 1, None))
         return picture()
 
     return compute
 
 
-def every_stage(network: DeamNet | PaperDeamNet) -> Callable[[Tensor], Tensor]:
+def every_stage(network: DeamNet | PaperDeamNet) -> Callable[..., Tensor]:
     """For each stage, its picture and then its β averaged over the features."""
 
-    def compute(x: Tensor) -> Tensor:
+    def compute(*inputs: Tensor) -> Tensor:
         scale, width = (2, network.width) if isinstance(network, DeamNet) else (1, 64)
         mean = torch.full((scale**2, width, 1, 1), 1 / width)
         planes = []
-        for picture, beta in network.stages(x):
+        for picture, beta in network.stages(*inputs):
             gate = F.conv2d(beta, mean)
             planes += [picture(), F.pixel_shuffle(gate, scale) if scale > 1 else gate]
         return torch.cat(planes, 1)
@@ -67,7 +69,7 @@ def graphs_of(network: Network) -> dict[str, Graph]:
     if isinstance(network, Vdn):
         told = network.profiled
         return {
-            "denoise": Graph(network.dnet, 3, 48 if told else 40, profiled=told),
+            "denoise": Graph(network.dnet, 3, measure_halo(network), profiled=told),
             "sigma": Graph(
                 lambda *x: sigma_from(*network.snet(*x)), 3, 40, stride=SIGMA_STRIDE, profiled=told
             ),
@@ -86,9 +88,9 @@ def graphs_of(network: Network) -> dict[str, Graph]:
             "denoise": Graph(after_stage(network, STAGES), *shape),
             "inspect": Graph(every_stage(network), *shape),
         }
-    fewer = {f"stages{n}": Graph(after_stage(network, n), 4, 48) for n in range(1, STAGES)}
+    graph = partial(Graph, inputs=4, halo=measure_halo(network), profiled=network.profiled)
     return {
-        **fewer,
-        "denoise": Graph(after_stage(network, STAGES), 4, 48),
-        "inspect": Graph(every_stage(network), 4, 48),
+        **{f"stages{n}": graph(after_stage(network, n)) for n in range(1, STAGES)},
+        "denoise": graph(after_stage(network, STAGES)),
+        "inspect": graph(every_stage(network)),
     }

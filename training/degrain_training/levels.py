@@ -11,7 +11,7 @@ from .data.examples import Batch
 from .models import MODELS
 from .networks.vdn import SIGMA_STRIDE, Vdn, sigma_from
 
-ESTIMATED_SHARE = 0.6
+ESTIMATED_SHARE = 0.75
 
 
 class Levels:
@@ -31,12 +31,14 @@ class Levels:
 
     @torch.no_grad()
     def given(self, batch: Batch, seed: int) -> Tensor:
-        generator = torch.Generator().manual_seed(seed)
+        """A raised level multiplies σ, as it does in use."""
+        assert batch.profile is not None
         shape, device = (len(batch.sigma), 1, 1, 1), batch.sigma.device
-        nearly = batch.sigma * (0.15 * torch.randn(shape, generator=generator)).exp().to(device)
-        if self.snet is None:
-            return nearly
-        cells = sigma_from(*self.snet(batch.noisy, batch.profile))
-        estimate = F.interpolate(cells, scale_factor=SIGMA_STRIDE, mode="bilinear")
-        estimated = torch.rand(shape, generator=generator).to(device) < ESTIMATED_SHARE
-        return torch.where(estimated, estimate, nearly)
+        generator = torch.Generator(device).manual_seed(seed)
+        sigma = batch.sigma * (0.15 * torch.randn(shape, generator=generator, device=device)).exp()
+        if self.snet is not None:
+            cells = sigma_from(*self.snet(batch.noisy, batch.profile))
+            estimate = F.interpolate(cells, scale_factor=SIGMA_STRIDE, mode="bilinear")
+            estimated = torch.rand(shape, generator=generator, device=device) < ESTIMATED_SHARE
+            sigma = torch.where(estimated, estimate, sigma)
+        return sigma * batch.profile[:, -1].view(shape)

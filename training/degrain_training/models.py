@@ -1,6 +1,6 @@
 """The models that we train. Those with a checkpoint are exported."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import torch
@@ -21,37 +21,46 @@ class Model:
     mix: Mix
     estimator: str
     """The model whose S-Net estimates the noise level for this one."""
-    tier: str = "standard"
     grey: str | None = None
     """The model that takes this one's place on grey pictures."""
+    mosaic: str | None = None
+    """The model that takes this one's place, and that of those it estimates for, on Bayer data."""
+    on_demand: bool = False
+    """Whether the page waits for its first use before storing it."""
 
     def build(self) -> DeamNet | Vdn:
         return DeamNet(self.size) if isinstance(self.size, DeamNetSize) else Vdn(self.size)
 
 
 def inputs_of(network: DeamNet | Vdn, batch: Batch) -> tuple[Tensor, ...]:
-    if isinstance(network, DeamNet):
-        return (torch.cat([batch.noisy, batch.sigma], 1),)
-    return (batch.noisy,) if batch.profile is None else (batch.noisy, batch.profile)
+    told = isinstance(network, DeamNet)
+    pixels = torch.cat([batch.noisy, batch.sigma], 1) if told else batch.noisy
+    return (pixels,) if batch.profile is None else (pixels, batch.profile)
 
 
-VDN_PHOTO = VdnSize((32, 64, 128), encoder=(1, 1, 1), decoder=(2, 1), profiled=True, narrow=96)
+VDN_PHOTO = VdnSize(
+    (32, 64, 128), encoder=(1, 1, 1), decoder=(2, 1), profiled=True, narrow=96, int8=True
+)
 VDN = VdnSize((32, 64, 112), encoder=(2, 1, 1), decoder=(2, 1))
-DEAMNET_PHOTO = DeamNetSize((32, 64, 128), blocks=(1, 1, 1))
-DEAMNET = DeamNetSize((32, 64, 128), blocks=(1, 1), context=(1, 1, 1), closing=1)
-VDN_BEST = VdnSize((64, 128, 192), encoder=(4, 2, 2), decoder=(4, 2))
-VDN_PHOTO_BEST = replace(VDN_BEST, profiled=True)
-DEAMNET_BEST = DeamNetSize((64, 128, 192), blocks=(1, 1, 2))
+VDN_BEST = VdnSize((48, 96, 192), encoder=(3, 2, 2), decoder=(3, 2))
+DEAMNET_PHOTO = DeamNetSize((32, 64, 128), blocks=(1, 1, 1), context=(), closing=1, profiled=True)
+DEAMNET = DeamNetSize((32, 64, 128), blocks=(1, 1), context=(1, 1, 1))
+DEAMNET_BEST = DeamNetSize((64, 128, 192), blocks=(1, 1), context=(1, 2, 3), inner=(32, 64))
 
-PHOTO = Mix("photo", grey=0.1, varying=0.25, noiseless=0.12)
+PHOTO = Mix("photo", grey=0.1, varying=0.25, noiseless=0.11, phone=0.22)
+RAW = Mix("raw", grey=0, varying=0, noiseless=0)
 BLIND = Mix("gaussian", grey=0.1, varying=0.4, noiseless=0.025)
 TOLD = Mix("gaussian", grey=0.3, varying=0.12, noiseless=0)
 """For a network that is told σ. At σ 0 it returns its input, so it has nothing to learn there."""
 
 MODELS = {
-    "vdn-photo": Model("VDN Photo", VDN_PHOTO, PHOTO, "vdn-photo"),
-    "deamnet-photo": Model("DeamNet Photo", DEAMNET_PHOTO, PHOTO, "vdn-photo"),
+    "vdn-photo": Model("VDN Photo", VDN_PHOTO, PHOTO, "vdn-photo", mosaic="vdn-raw"),
+    "deamnet-photo": Model("DeamNet Photo", DEAMNET_PHOTO, PHOTO._replace(phone=0.3), "vdn-photo"),
+    "vdn-raw": Model("VDN RAW", VDN_PHOTO, RAW, "vdn-raw"),
     "vdn": Model("VDN Gaussian", VDN, BLIND, "vdn"),
+    "vdn-best": Model(
+        "VDN Gaussian, Best", VDN_BEST, BLIND._replace(grey=0.06), "vdn-best", on_demand=True
+    ),
     # A picture with any colour in it comes here, though most of it may be grey.
     "deamnet": Model(
         "DeamNet Gaussian", DEAMNET, TOLD._replace(grey=0.04), "vdn", grey="deamnet-grey"
@@ -59,7 +68,11 @@ MODELS = {
     "deamnet-grey": Model(
         "DeamNet Gaussian", DEAMNET, TOLD._replace(grey=1, usual=(14, 52)), "vdn"
     ),
-    "vdn-photo-best": Model("VDN Photo, Best", VDN_PHOTO_BEST, PHOTO, "vdn-photo", "best"),
-    "vdn-best": Model("VDN Gaussian, Best", VDN_BEST, BLIND, "vdn", "best"),
-    "deamnet-best": Model("DeamNet Gaussian, Best", DEAMNET_BEST, TOLD, "vdn", "best"),
+    "deamnet-best": Model(
+        "DeamNet Gaussian, Best",
+        DEAMNET_BEST,
+        TOLD._replace(grey=0.7, usual=(12, 55)),
+        "vdn",
+        on_demand=True,
+    ),
 }

@@ -21,8 +21,8 @@ def tensor(pixels: Pixels) -> Tensor:
 
 class Monitor:
     def __init__(self, folder: Path, mix: Mix) -> None:
-        photo, grey = mix.noise == "photo", mix.grey == 1
-        self.profiled = photo
+        photo, grey = mix.noise == "photo", mix.grey > 0.5
+        self.profiled = mix.noise != "gaussian"
         self.sets: dict[str, list[Batch]] = {}
         generator = torch.Generator().manual_seed(0)
         for picture in read_folder(folder, "bsd68" if grey else "cbsd68")[::8]:

@@ -48,8 +48,8 @@ def slots_of(network: nn.Module) -> list[Slot]:
     ]
 
 
-def weights_of(network: nn.Module) -> bytes:
-    return b"".join(t.numpy().astype("<f4").tobytes() for t in network.state_dict().values())
+def weights_of(network: nn.Module, kind: str) -> bytes:
+    return b"".join(t.numpy().astype(kind).tobytes() for t in network.state_dict().values())
 
 
 def to_onnx(network: nn.Module, graph: Graph, weights_name: str) -> bytes:
@@ -58,7 +58,7 @@ def to_onnx(network: nn.Module, graph: Graph, weights_name: str) -> bytes:
     with warnings.catch_warnings(action="ignore"):
         # The tracing exporter keeps parameters under their own names, and adds no shape nodes.
         torch.onnx.export(
-            Traced(network, graph.compute),
+            Traced(network, graph.compute).eval(),
             tuple(inputs.values()),
             file,  # type: ignore[arg-type]
             input_names=list(inputs),
@@ -85,29 +85,6 @@ def shorten_names(graph: onnx.GraphProto) -> None:
         node.name = f"{node.op_type}{number}"
         node.input[:] = [names.get(name, name) for name in node.input]
         node.output[:] = [names.setdefault(name, f"t{len(names)}") for name in node.output]
-
-
-def in_fp16(serialised: bytes) -> bytes:
-    """The same graph computing in fp16. Its inputs, output and file of weights stay float32."""
-    model = onnx.load_from_string(serialised)
-    graph, types = model.graph, onnx.TensorProto
-
-    def cast(source: str, result: str, to: int) -> onnx.NodeProto:
-        return onnx.helper.make_node("Cast", [source], [result], to=to)
-
-    halved = [tensor.name for tensor in (*graph.input, *graph.initializer)]
-    nodes = [cast(name, f"{name}16", types.FLOAT16) for name in halved]
-    for node in graph.node:
-        node.input[:] = [f"{name}16" if name in halved else name for name in node.input]
-        node.output[:] = ["output16" if name == "output" else name for name in node.output]
-        nodes.append(node)
-        if node.op_type == "Constant" and node.attribute[0].t.data_type == types.FLOAT:
-            halved.append(node.output[0])
-            nodes.append(cast(node.output[0], f"{node.output[0]}16", types.FLOAT16))
-    nodes.append(cast("output16", "output", types.FLOAT))
-    halves = onnx.helper.make_graph(nodes, "fp16", graph.input, graph.output, graph.initializer)
-    model.graph.CopyFrom(halves)
-    return model.SerializeToString()
 
 
 @torch.no_grad()

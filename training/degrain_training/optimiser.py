@@ -20,9 +20,7 @@ def orthogonalise(matrices: Tensor) -> Tensor:
 def normalise_gradient(network: nn.Module) -> None:
     """Gives every batch the same say. Otherwise a rare one steers the momentum for many steps."""
     gradients = [p.grad for p in network.parameters() if p.grad is not None]
-    norm = nn.utils.get_total_norm(gradients) + 1e-12
-    for gradient in gradients:
-        gradient.div_(norm)
+    torch._foreach_div_(gradients, nn.utils.get_total_norm(gradients) + 1e-12)
 
 
 class Optimiser:
@@ -55,11 +53,10 @@ class Optimiser:
             momentum.lerp_(gradients, 0.05)
             updates = orthogonalise(gradients.lerp_(momentum, 0.95).to(self.precision))
             scale = max(1, updates.shape[1] / updates.shape[2]) ** 0.5
-            for parameter, update in zip(group, updates, strict=True):
-                weights = parameter.permute(0, 2, 3, 1)
-                weights.mul_(1 - rate * 0.05).sub_(
-                    update.reshape(weights.shape), alpha=rate * scale
-                )
+            weights = [parameter.permute(0, 2, 3, 1) for parameter in group]
+            updates = updates.float().reshape(-1, *weights[0].shape).contiguous()
+            torch._foreach_mul_(weights, 1 - rate * 0.05)
+            torch._foreach_sub_(weights, updates.unbind(), alpha=rate * scale)
 
     def state(self) -> dict[str, object]:
         return {"adam": self.adam.state_dict(), "momenta": self.momenta}

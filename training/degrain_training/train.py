@@ -1,24 +1,23 @@
 """Trains one model. Run it again to resume an interrupted run, or to add another run."""
 
 import argparse
-import itertools
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import torch
 from torch import Tensor
-from torch.utils.data import DataLoader, Dataset
 
 from .checkpoint import Checkpoint, Run
 from .data.batches import Batches
 from .data.examples import Batch
+from .data.feed import feed
 from .levels import Levels
 from .losses import TIGHTNESS, is_flat, marks, pattern, staged_loss, variational_loss
 from .models import CHECKPOINTS, MODELS, Model, inputs_of
 from .monitor import Monitor
-from .networks.deamnet import STAGES, DeamNet
-from .networks.vdn import Vdn, VdnSize
+from .networks.deamnet import DeamNet
+from .networks.vdn import Vdn
 from .optimiser import Optimiser, normalise_gradient
 from .revival import revive
 
@@ -26,7 +25,7 @@ SAVE_SECONDS = 120
 REVIVE_STEPS = 500
 REVIVE_UNTIL = 0.6
 EARLY_STAGES = (2, 1, 2, 3, 2)
-"""Each step scores DeamNet's last stage and the next of these."""
+"""Each patch is scored on DeamNet's last stage and on the next of these."""
 OVERSTATE_BELOW = 1.25e-3
 """Flat patches' gradients are large, so DeamNet meets a σ on them only below this rate."""
 POLISH_FROM = 0.96
@@ -46,6 +45,7 @@ class Options(argparse.Namespace):
     side: int
     threads: int
     workers: int
+    pool: int
     seed: int
 
 
@@ -64,19 +64,9 @@ def parse(arguments: list[str] | None = None) -> Options:
     add("--side", type=int, default=80, help="patch side: a multiple of 16, at most 128")
     add("--threads", type=int, default=1)
     add("--workers", type=int, default=0, help="processes that make batches")
+    add("--pool", type=int, default=0, help="cut patches from this many recent pictures")
     add("--seed", type=int, default=0)
     return parser.parse_args(arguments, Options())
-
-
-class Numbered(Dataset[Batch]):
-    def __init__(self, model: Model, options: Options) -> None:
-        self.batches = Batches(
-            options.data, model.mix, options.seed, isinstance(model.size, VdnSize)
-        )
-        self.shape = options.batch, options.side
-
-    def __getitem__(self, number: int) -> Batch:
-        return self.batches.batch(number, *self.shape)
 
 
 def overstated(batch: Batch) -> Batch:
@@ -85,23 +75,23 @@ def overstated(batch: Batch) -> Batch:
     return batch._replace(sigma=torch.where(flat, batch.sigma.roll(1, 0), batch.sigma))
 
 
-def loss_of(network: DeamNet | Vdn, batch: Batch, precision: torch.dtype, run: Run) -> Tensor:
+def loss_of(
+    network: DeamNet | Vdn, batch: Batch, precision: torch.dtype, early: Tensor, polish: Tensor
+) -> Tensor:
+    """What changes from step to step comes as tensors, so that this is compiled only once."""
     noisy, clean, sigma, _ = batch
     autocast = torch.autocast(noisy.device.type, torch.bfloat16, precision == torch.bfloat16)
 
     def faults(result: Tensor) -> Tensor:
-        polish = pattern(result, clean) if run.progress >= POLISH_FROM else 0
-        return marks(result, noisy, clean) + polish
+        return marks(result, noisy, clean) + polish * pattern(result, clean)
 
     if isinstance(network, Vdn):
         with autocast:
             outputs = network(*inputs_of(network, batch))
         return variational_loss(outputs, noisy, clean, sigma) + faults(outputs[0]) / (2 * TIGHTNESS)
-    given = overstated(batch) if run.current_rate <= OVERSTATE_BELOW else batch
-    stages = EARLY_STAGES[run.steps_done % len(EARLY_STAGES)], STAGES
     with autocast:
-        early, last = network(*inputs_of(network, given), wanted=stages)
-    return staged_loss(early, last, clean) + faults(last)
+        first, last = network.early_and_last(early, *inputs_of(network, batch))
+    return staged_loss(first, last, clean) + faults(last)
 
 
 def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
@@ -134,21 +124,24 @@ def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
     monitor = Monitor(options.monitor, model.mix) if options.monitor else None
     needs_levels = model.mix.noise == "photo" and isinstance(network, DeamNet)
     levels = Levels(model.estimator, options.checkpoints, device) if needs_levels else None
-    numbers = itertools.count(checkpoint.steps)
-    loader = DataLoader(
-        Numbered(model, options), None, sampler=numbers, num_workers=options.workers
-    )
+    batches = Batches(options.data, model.mix, options.seed)
+    shape = options.batch, options.side
+    stages = torch.tensor(EARLY_STAGES * (options.batch + 1), device=device)
+    flags = torch.tensor(0.0, device=device), torch.tensor(1.0, device=device)
+    # On a CPU, compiled code is slower.
+    measure = torch.compile(loss_of, dynamic=False, disable=device.type == "cpu")
     clock = time.process_time if device.type == "cpu" else time.monotonic
     wall, spent, revived = time.monotonic(), clock(), 0
-    for batch in loader:
-        batch = batch.to(device)
+    for batch in feed(batches, checkpoint.steps, shape, options.workers, options.pool, device):
         if levels:
             batch = batch._replace(sigma=levels.given(batch, checkpoint.steps))
         if run.steps_done % REVIVE_STEPS == 0 and run.progress < REVIVE_UNTIL:
             revived += revive(network, inputs_of(network, batch), checkpoint.steps)
-        loss = loss_of(network, batch, precision, run)
-        if not loss.isfinite():
-            raise SystemExit(f"The loss is {loss.item()}. {path} holds the last good weights.")
+        if isinstance(network, DeamNet) and run.current_rate <= OVERSTATE_BELOW:
+            batch = overstated(batch)
+        early = stages.roll(run.steps_done)[: options.batch]
+        polish = flags[run.progress >= POLISH_FROM]
+        loss = measure(network, batch.to(device), precision, early, polish)
         network.zero_grad()
         loss.backward()
         for part in network.children() if isinstance(network, Vdn) else [network]:
@@ -163,7 +156,7 @@ def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
         checkpoint.minutes[device.type] = before + (clock() - spent) / 60
         wall, spent = time.monotonic(), clock()
         checkpoint.optimiser = optimiser.state()
-        if int(run.progress * 10) > tenth and (run.minutes > 10 or run.progress >= 1):
+        if int(run.progress * 10) > tenth and (run.minutes > 4 or run.progress >= 1):
             scores = monitor.report(network, device) if monitor else f"loss {loss.item():.3f}"
             place = f"{run.minutes_done:5.1f} min  step {checkpoint.steps}  revived {revived}"
             print(f"{options.model}  {place}  {scores}", flush=True)

@@ -9,7 +9,9 @@ from degrain_training.onnx_files import measure, weights_of
 BUDGETS = {
     "vdn-photo": {"denoise": 35_000, "sigma": 8_000},
     "vdn": {"denoise": 35_000, "sigma": 8_000},
-    "deamnet-photo": {"denoise": 75_000},
+    "vdn-raw": {"denoise": 35_000, "sigma": 8_000},
+    "vdn-best": {"denoise": 141_000},
+    "deamnet-photo": {"denoise": 150_000},
     "deamnet": {"denoise": 75_000},
     "deamnet-grey": {"denoise": 75_000},
 }
@@ -20,7 +22,7 @@ def test_each_model_is_within_its_budget(model):
     network = MODELS[model].build()
     for role, budget in BUDGETS[model].items():
         assert 0 < measure(network, graphs_of(network)[role])["mac"] <= budget
-    assert len(weights_of(network.requires_grad_(False))) <= 5e6
+    assert len(weights_of(network.requires_grad_(False), "<f2")) <= 8e6
 
 
 @pytest.mark.parametrize("sigma", [0, 5 / 255, 25 / 255, 75 / 255])
@@ -31,13 +33,15 @@ def test_deamnet_sees_features_in_units_of_the_noise(sigma):
     torch.testing.assert_close(head.features(centred) * (sigma + 0.02) / 0.12, head.conv(centred))
 
 
-def test_deamnet_reconstructs_the_stages_that_are_wanted():
+def test_each_patch_is_scored_on_its_own_early_stage_and_on_the_last():
     torch.manual_seed(0)
-    network, x = MODELS["deamnet"].build(), torch.rand(1, 4, 16, 16)
+    network, x = MODELS["deamnet"].build(), torch.rand(3, 4, 16, 16)
     torch.nn.init.normal_(network.reconstruct.conv.weight)
-    _, second, third, last = network(x)
-    assert not torch.equal(second, third)
-    torch.testing.assert_close(network(x, (2, 4)), [second, last], rtol=0, atol=0)
+    stages = network(x)
+    assert not torch.allclose(stages[1], stages[2])
+    early, last = network.early_and_last(torch.tensor([2, 3, 1]), x)
+    torch.testing.assert_close(early, torch.stack([stages[1][0], stages[2][1], stages[0][2]]))
+    torch.testing.assert_close(last, stages[3])
 
 
 @pytest.mark.parametrize("sigma", [0, 0.25 / 255])

@@ -35,5 +35,11 @@ def test_the_shipped_models_are_the_export_of_the_checkpoints(tmp_path):
             (graph, made), (shipped_graph, shipped) = map(constants_taken_out, pair)
             assert graph == shipped_graph, fresh.name
         else:
-            made, shipped = (np.fromfile(path, "<f4") for path in pair)
-        np.testing.assert_allclose(made, shipped, rtol=1e-5, atol=1e-6, err_msg=fresh.name)
+            made, shipped = (np.fromfile(path, "<f2") for path in pair)
+        np.testing.assert_allclose(
+            made,
+            shipped,
+            rtol=1e-3 if fresh.suffix == ".weights" else 1e-5,
+            atol=1e-6,
+            err_msg=fresh.name,
+        )

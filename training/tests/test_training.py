@@ -8,11 +8,11 @@ from PIL import Image
 from degrain_training.checkpoint import Checkpoint
 from degrain_training.data.batches import Batches
 from degrain_training.data.examples import Batch
+from degrain_training.data.pool import Pool
+from degrain_training.data.raw_pairs import interpolated, sites
 from degrain_training.export import export_model
-from degrain_training.graphs import graphs_of
 from degrain_training.job import run_job
-from degrain_training.models import BLIND, MODELS, PHOTO, TOLD
-from degrain_training.onnx_files import measure
+from degrain_training.models import BLIND, CHECKPOINTS, MODELS, PHOTO, TOLD
 from degrain_training.pack import pack
 from degrain_training.train import overstated, parse, train, training_steps
 
@@ -48,7 +48,7 @@ def test_a_resumed_run_equals_an_unbroken_one(model, data, tmp_path):
     torch.testing.assert_close(a.weights, b.weights, rtol=0, atol=0)
 
 
-@pytest.mark.parametrize("model", ["vdn-photo", "vdn", "deamnet-grey"])
+@pytest.mark.parametrize("model", ["vdn-raw", "vdn", "deamnet-grey"])
 def test_a_run_ends_on_time_and_exports(model, data, tmp_path):
     train(options(model, data, tmp_path, "--minutes", "0.005"))
     assert Checkpoint.load(tmp_path / f"{model}.pt").run is None
@@ -84,14 +84,26 @@ def test_only_flat_patches_are_given_another_level():
     assert overstated(Batch(pictures, pictures, sigma)).sigma[:, 0, 0, 0].tolist() == [1, 1, 3]
 
 
-def test_the_gpu_job_trains_the_best_tier_from_packed_data(data, tmp_path):
+def test_the_gpu_job_trains_side_by_side_from_packed_data(data, tmp_path):
     (part,) = pack(data, tmp_path / "packed", megabytes=1)
-    tiny = f"--data {part.parent} --steps 2 --batch 1 --side 32 --workers 1".split()
-    run_job("best", tmp_path / "out", tiny)
-    saved = sorted((tmp_path / "out").iterdir())
-    assert [path.stem for path in saved] == ["deamnet-best", "vdn-best", "vdn-photo-best"]
-    for path in saved:
-        assert Checkpoint.load(path).steps == 2
-        assert path.stat().st_size < 16 * 2**20
-        network = MODELS[path.stem].build()
-        assert measure(network, graphs_of(network)["denoise"])["mac"] <= 300_000
+    tiny = f"--data {part.parent} --steps 2 --batch 1 --side 32 --workers 1 --pool 16".split()
+    run_job({"vdn-raw": 1, "vdn-best": 1}, tmp_path / "out", tiny)
+    for name in ("vdn-raw", "vdn-best"):
+        start, result = (folder / f"{name}.pt" for folder in (CHECKPOINTS, tmp_path / "out"))
+        before = Checkpoint.load(start).steps if start.exists() else 0
+        assert Checkpoint.load(result).steps == before + 2
+        assert result.stat().st_size < 16 * 2**20
+
+
+def test_interpolating_a_mosaic_keeps_what_was_measured():
+    mosaic = np.random.default_rng(0).random((16, 16), np.float32)
+    np.testing.assert_array_equal((interpolated(mosaic) * sites(16)).sum(0), mosaic)
+    colour = np.array([0.2, 0.5, 0.7], np.float32).reshape(3, 1, 1)
+    np.testing.assert_allclose(interpolated((colour * sites(16)).sum(0)) - colour, 0, atol=1e-6)
+
+
+def test_a_pool_cuts_a_mosaic_only_where_red_comes_first():
+    pictures = torch.from_numpy(sites(48)).expand(16, 3, 48, 48)
+    pool = Pool([Batch(pictures, pictures, pictures[:, :1])] * 4, 64, torch.device("cpu"))
+    assert (pool.patches(16, 32, turnable=False).noisy[:, 0, 0, 0] == 1).all()
+    assert not (pool.patches(16, 32, turnable=True).noisy[:, 0, 0, 0] == 1).all()

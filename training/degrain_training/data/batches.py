@@ -1,6 +1,7 @@
 """Batches of training patches. A batch depends only on the seed and its number."""
 
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from .examples import Batch, Example, Mix, add_gaussian, measured, published, si
 from .graphics import flat, graphic
 from .photo_pairs import PhotoPairs
 from .pictures import Photos, to_grey
+from .raw_pairs import raw_example
 from .textures import striped
 
 USES = 8
@@ -26,12 +28,20 @@ def stacked(examples: list[Example]) -> Batch:
     return Batch(*(torch.from_numpy(np.stack(part, dtype=np.float32)) for part in parts))
 
 
+def with_profiles(photos: Iterable[tuple[Example, Tensor]]) -> Batch:
+    examples, profiles = zip(*photos, strict=True)
+    return stacked(list(examples))._replace(profile=torch.cat(profiles))
+
+
 class Batches:
-    def __init__(self, folder: Path, mix: Mix, seed: int, controls: bool = False) -> None:
-        """With `controls`, some photos come with a raised level or a picked profile."""
-        self.mix, self.seed, self.controls = mix, seed, controls
+    def __init__(self, folder: Path, mix: Mix, seed: int) -> None:
+        self.mix, self.seed = mix, seed
         self.photos = Photos(folder)
-        self.pairs = PhotoPairs(folder, self.photos, mix) if mix.noise == "photo" else None
+        self.pair: Callable[[Generator, int], Example] | None = None
+        if mix.noise == "photo":
+            self.pair = PhotoPairs(folder, self.photos, mix).example
+        elif mix.noise == "raw":
+            self.pair = partial(raw_example, self.photos)
         self.photo = lru_cache(512)(self.make_photo)
 
     def gaussian(self, rng: Generator, side: int) -> Example:
@@ -53,25 +63,31 @@ class Batches:
         return noisy.clip(0, 1) if rng.random() < 0.08 else noisy, clean, sigma
 
     def make_photo(self, number: int, side: int) -> tuple[Example, Tensor]:
-        assert self.pairs
+        assert self.pair
         rng = np.random.default_rng((self.seed, number, 1))
-        return controlled(rng, self.pairs.example(rng, 2 * side), self.controls)
+        return controlled(rng, self.pair(rng, 2 * side))
 
     def photo_patch(self, number: int, side: int) -> tuple[Example, Tensor]:
         """A patch has the profile of a larger picture, as a tile has in use."""
         photo, use = divmod(number, USES)
         example, profile = self.photo(photo, side)
-        top, left, step = side * (use & 1), side * (use >> 1 & 1), -1 if use >> 2 else 1
+        top, left = side * (use & 1), side * (use >> 1 & 1)
+        step = -1 if use >> 2 and self.mix.turnable else 1
         quarter = (part[:, top : top + side, left : left + side] for part in example)
         noisy, clean, sigma = (part[:, ::step, ::step] for part in quarter)
         return (noisy, clean, sigma), profile
 
     def batch(self, number: int, count: int, side: int) -> Batch:
-        if not self.pairs:
+        if not self.pair:
             rng = np.random.default_rng((self.seed, number))
             return stacked([self.gaussian(rng, side) for _ in range(count)])
         group, place = divmod(number, ROUND)
         order = np.random.default_rng((self.seed, group, 2)).permutation(ROUND * count)
         numbers = group * ROUND * count + order.reshape(ROUND, count)[place]
-        examples, profiles = zip(*(self.photo_patch(int(n), side) for n in numbers), strict=True)
-        return stacked(list(examples))._replace(profile=torch.cat(profiles))
+        return with_profiles(self.photo_patch(int(n), side) for n in numbers)
+
+    def pictures(self, number: int, count: int, side: int) -> Batch:
+        """Pictures to cut patches of `side` from."""
+        if not self.pair:
+            return self.batch(number, count, side + 16)
+        return with_profiles(self.make_photo(number * count + n, side) for n in range(count))

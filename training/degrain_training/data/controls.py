@@ -36,11 +36,11 @@ def plain_area(rng: Generator, noisy: Pixels, clean: Pixels) -> Pixels:
     return noisy - clean + colour + rng.uniform(0, 0.3) * (blur(clean, 3) - colour)
 
 
-def controlled(rng: Generator, example: Example, controls: bool) -> tuple[Example, Tensor]:
+def controlled(rng: Generator, example: Example) -> tuple[Example, Tensor]:
     """Adds the picture's profile. A raised level also changes what counts as clean."""
     noisy, clean, sigma = example
-    picked = controls and rng.random() < 0.06
-    level = 3.2 ** rng.random() if controls and rng.random() < 0.06 else 1
+    picked = rng.random() < 0.06
+    level = 3.2 ** rng.random() if rng.random() < 0.06 else 1
     seen = plain_area(rng, noisy, clean) if picked else noisy
     measured = measure_profile(torch.from_numpy(np.ascontiguousarray(seen[None], np.float32)))
     target = clean if level == 1 else smoother(noisy, clean, level)

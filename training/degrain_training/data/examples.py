@@ -11,7 +11,7 @@ from torch import Tensor
 from .camera import blur, jpeg, smooth_field, white
 from .pictures import Pixels, log_uniform, to_grey
 
-type Noise = Literal["gaussian", "photo"]
+type Noise = Literal["gaussian", "photo", "raw"]
 type Example = tuple[Pixels, Pixels, Pixels]
 
 
@@ -20,7 +20,7 @@ class Batch(NamedTuple):
     clean: Tensor
     sigma: Tensor
     profile: Tensor | None = None
-    """Of the picture that each patch was cut from. Only photo noise has one."""
+    """Of the picture that each patch was cut from. Gaussian noise has none."""
 
     def to(self, device: torch.device) -> "Batch":
         noisy, clean, sigma = (p.to(device, memory_format=torch.channels_last) for p in self[:3])
@@ -37,6 +37,13 @@ class Mix(NamedTuple):
     noiseless: float
     usual: tuple[float, float] = (8, 60)
     """The range of most uniform σ."""
+    phone: float = 0
+    """Of those with photo noise: real pairs, unedited."""
+
+    @property
+    def turnable(self) -> bool:
+        """Whether a picture upside down is as good an example. A mosaic's colours would swap."""
+        return self.noise != "raw"
 
 
 def sigma_map(rng: Generator, side: int, mix: Mix) -> Pixels:
@@ -49,11 +56,11 @@ def sigma_map(rng: Generator, side: int, mix: Mix) -> Pixels:
 
 
 def published(rng: Generator, clean: Pixels) -> Pixels:
-    """Most photos in circulation have less detail in colour than in brightness."""
+    """Many photos in circulation have less detail in colour than in brightness."""
     chance = rng.random()
-    if chance < 0.35:
+    if chance < 0.3:
         return jpeg(rng, clean, 80, 97, subsampling=2)
-    if chance < 0.7:
+    if chance < 0.55:
         grey = to_grey(clean)
         return (grey + blur(clean - grey, rng.uniform(0.7, 1.5))).clip(0, 1)
     return clean

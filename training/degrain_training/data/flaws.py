@@ -14,14 +14,14 @@ def starry(rng: Generator, scene: Pixels) -> Pixels:
     sky = colour * (1 + rng.uniform(0, 0.15) * smooth_field(rng, side, 3))
     if rng.random() < 0.4:
         sky = sky + rng.uniform(0, 0.4) * blur(scene, rng.uniform(0.5, 3))
-    count = round(side**2 * log_uniform(rng, 8e-4, 1.5e-2))
-    peaks = log_uniform(rng, 0.03, 0.15) * (1 + rng.pareto(rng.uniform(1.1, 2.5), count))
-    warmth = rng.normal(0, rng.uniform(0.08, 0.35), count) * np.array([[1], [0], [-1]])
+    count = round(side**2 * log_uniform(rng, 1e-3, 1.5e-2))
+    peaks = log_uniform(rng, 0.04, 0.16) * (1 + rng.pareto(rng.uniform(1.1, 2.5), count))
+    warmth = rng.normal(0, rng.uniform(0.1, 0.45), count) * np.array([[1], [0], [-1]])
     places = rng.uniform(0, side, (2, count, 1))
-    if rng.random() < 0.3:
+    if rng.random() < 0.4:
         places = places.round()
     # The earth's turning draws stars out a little.
-    radii = log_uniform(rng, 0.55, 1.4) * rng.uniform(1, 1.2, (2, 1, 1))
+    radii = 0.5 * 2.8 ** (rng.random() ** 1.6) * rng.uniform(1, 1.15, (2, 1, 1))
     down, across = np.exp(-0.5 * np.square((np.arange(side) - places) / radii).clip(0, 60))
     stars = (down.T * (peaks * np.exp(warmth))[:, None]) @ across
     night: Pixels = (sky + stars).clip(0, 1).astype(np.float32)

@@ -23,9 +23,6 @@ from .pictures import Photos, Pixels, log_uniform, to_bytes, to_float, to_grey
 from .real_noise import RealNoise
 from .textures import striped
 
-UNTOUCHED_PHONE = 0.3
-"""The share of noisy pictures that are real pairs, unedited."""
-
 
 def framed(rng: Generator, pair: Pair) -> Pair:
     """Covers a part with noiseless colour or text, as around a photo in a frame or a screenshot."""
@@ -86,8 +83,8 @@ class PhotoPairs:
 
     def night(self, rng: Generator, side: int) -> Pair:
         clean, chance = starry(rng, self.scene(rng, side, 1.5)), rng.random()
-        if chance < 0.45:
-            return clean + log_uniform(rng, 3, 18) / 255 * white(rng, 3, side, side), clean
+        if chance < 0.5:
+            return clean + log_uniform(rng, 3, 14) / 255 * white(rng, 3, side, side), clean
         return photograph(rng, clean) if chance < 0.8 else clean + self.real.field(rng, side), clean
 
     def film(self, rng: Generator, side: int) -> Pair:
@@ -116,17 +113,17 @@ class PhotoPairs:
     def example(self, rng: Generator, side: int) -> Example:
         if rng.random() < self.mix.noiseless:
             return measured(*self.noiseless(rng, side))
-        if rng.random() < UNTOUCHED_PHONE:
+        if rng.random() < self.mix.phone:
             pair = self.real.phone(rng, side)
             return measured(*(framed(rng, pair) if rng.random() < 0.25 else pair))
         # Each source, its share, and the chance that its pictures were edited.
         sources = (
-            (self.real.phone, 0.09, 0.5),
-            (self.camera, 0.28, 0.65),
-            (self.sampled, 0.11, 0.6),
+            (self.real.phone, 0.07, 0.5),
+            (self.camera, 0.27, 0.65),
+            (self.sampled, 0.10, 0.6),
             (self.film, 0.31, 0.2),
-            (self.gaussian, 0.15, 0.1),
-            (self.night, 0.06, 0.2),
+            (self.gaussian, 0.14, 0.1),
+            (self.night, 0.11, 0.2),
         )
         source, _, editing = sources[rng.choice(len(sources), p=[s[1] for s in sources])]
         edits = rng.random() < editing

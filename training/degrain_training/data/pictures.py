@@ -72,12 +72,16 @@ def resized(pixels: Pixels, side: int, kernel: Image.Resampling) -> Pixels:
 
 def varied(rng: Generator, crop: Bytes, side: int) -> Pixels:
     pixels = resized(to_float(crop), side, Image.Resampling.LANCZOS).clip(0, 1)
-    if rng.random() < 0.04:
+    if rng.random() < 0.06:
         pixels = pixels[rng.permutation(3)]
-    if rng.random() < 0.4:
-        # Stock photos are more saturated than most.
-        grey = to_grey(pixels)
-        pixels = grey + rng.uniform(0.3, 1) * (pixels - grey)
+    chance, grey = rng.random(), to_grey(pixels)
+    if chance < 0.5:
+        saturation = rng.uniform(0.3, 1) if chance < 0.3 else rng.uniform(1, 2.2)
+        pixels = (grey + saturation * (pixels - grey)).clip(0, 1)
+    elif chance < 0.56:
+        # Coloured light, under which the channels share little of their detail.
+        light = rng.permutation([1, rng.uniform(0.1, 1), rng.uniform(0.1, 0.7)])
+        pixels = pixels * light.astype(np.float32).reshape(3, 1, 1)
     return turn(rng, pixels)
 
 

@@ -97,8 +97,10 @@ class Residual(nn.Module):
         return x + self.second(F.relu(self.first(x)))
 
 
-def residuals(width: int, count: int) -> nn.Sequential:
-    return nn.Sequential(*(Residual(width) for _ in range(count)))
+def residuals(
+    width: int, count: int, inner: int | None = None, block: type[Residual] = Residual
+) -> nn.Sequential:
+    return nn.Sequential(*(block(width, inner) for _ in range(count)))
 
 
 def down(inputs: int, outputs: int) -> nn.Module:

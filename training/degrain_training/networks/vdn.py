@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
 
+from .int8 import Int8Residual
 from .layers import Gate, Head, Residual, Tail, conv, down, merge, residuals, up, zeroed
 from .profile import ProfileReader, Steer
 
@@ -35,6 +37,8 @@ class VdnSize:
     """Whether both networks are told the whole picture's noise profile."""
     narrow: int = 0
     """The inner width of one more block at the bottom, if there is one."""
+    int8: bool = False
+    """Whether D-Net's residual blocks can also run in 8-bit integers."""
 
 
 class DNet(nn.Module):
@@ -43,14 +47,16 @@ class DNet(nn.Module):
     def __init__(self, size: VdnSize) -> None:
         super().__init__()
         steps = list(pairwise(size.widths))
+        block = Int8Residual if size.int8 else Residual
+        blocks = partial(residuals, block=block)
         self.head = Head(3, size.widths[0])
-        self.encoders = nn.ModuleList(map(residuals, size.widths, size.encoder))
+        self.encoders = nn.ModuleList(map(blocks, size.widths, size.encoder))
         self.downs = nn.ModuleList(down(fine, coarse) for fine, coarse in steps)
         self.ups = nn.ModuleList(up(coarse, fine) for fine, coarse in steps)
         self.gates = nn.ModuleList(Gate(fine, 0) for fine, _ in steps)
-        self.decoders = nn.ModuleList(map(residuals, size.widths, size.decoder))
+        self.decoders = nn.ModuleList(map(blocks, size.widths, size.decoder))
         self.tail = Tail(size.widths[0])
-        self.bottom = Residual(size.widths[-1], size.narrow) if size.narrow else nn.Identity()
+        self.bottom = block(size.widths[-1], size.narrow) if size.narrow else nn.Identity()
         if size.profiled:
             self.reader = ProfileReader()
             self.entering = nn.ModuleList(map(Steer, size.widths))
