@@ -2,7 +2,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { codecs, openPicture } from '../src/node/files.ts';
-import { OUTPUT_FORMATS } from '../src/image/formats.ts';
+import { PICTURE_FORMATS } from '../src/image/formats.ts';
 import { readPicture } from '../src/image/read.ts';
 import { barePicture, writePicture } from '../src/image/write.ts';
 import { compare } from '../src/metrics/metrics.ts';
@@ -17,7 +17,7 @@ const PRINT_PEAK =
   'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
 
 /** Returns the process's peak memory in GB. */
-const degrain = (...args: string[]): number =>
+export const degrain = (...args: string[]): number =>
   Number(
     execFileSync(process.execPath, ['--import', PRINT_PEAK, 'lib/cli.js', ...args], {
       stdio: 'pipe',
@@ -87,7 +87,7 @@ export async function metrics(): Promise<void> {
 
 export async function formats(): Promise<void> {
   const [loaded, picture] = [await codecs(), barePicture(await photoPixels(12, true))];
-  for (const format of OUTPUT_FORMATS) {
+  for (const format of PICTURE_FORMATS) {
     let bytes = new Uint8Array();
     const { write, read } = await interleaved(
       {

@@ -1,7 +1,7 @@
 /** What the page does with files, apart from running a network: formats, batches and checkpoints. */
 import { statSync } from 'node:fs';
 import { basename, delimiter } from 'node:path';
-import { OUTPUT_FORMATS } from '../src/image/formats.ts';
+import { PICTURE_FORMATS } from '../src/image/formats.ts';
 import { checkpoint, hasPytorch } from '../test/support/checkpoints.ts';
 import { download, drop, OPENED, until, watchNetwork, withPage } from './browser.ts';
 import { photoFile } from './inputs.ts';
@@ -12,7 +12,7 @@ const megabytes = (path: string): string => `${(statSync(path).size / 1e6).toFix
 export const pageFormats = (): Promise<void> =>
   withPage(async (page) => {
     const paths = [];
-    for (const format of OUTPUT_FORMATS) paths.push(await photoFile(12, format));
+    for (const format of PICTURE_FORMATS) paths.push(await photoFile(12, format));
     paths.push(...(process.env['DEGRAIN_BENCH_FILES']?.split(delimiter) ?? []));
     await (await watchNetwork(page)).restart(true);
     for (const path of paths) {

@@ -4,6 +4,7 @@ import { againstOpenCv, formats, metrics, scaling } from './command.ts';
 import { batch, checkpoints, pageFormats } from './files.ts';
 import { firstScreen, networks, pipeline, playground, viewer } from './page.ts';
 import { precision } from './precision.ts';
+import { rawQuality, rawSpeed } from './raw.ts';
 import { threads } from './threads.ts';
 
 const ALL: Record<string, () => Promise<void>> = {
@@ -20,6 +21,8 @@ const ALL: Record<string, () => Promise<void>> = {
   threads,
   metrics,
   formats,
+  'raw-quality': rawQuality,
+  'raw-speed': rawSpeed,
   fp16: precision,
 };
 

@@ -5,7 +5,7 @@ import { listFolder } from '../src/cli/inputs.ts';
 import { codecs, openPicture, withCodecs } from '../src/node/files.ts';
 import { bigEndian32, concat, utf8, viewOf } from '../src/image/bytes.ts';
 import { outputName, planSave, uniqueNames, type OutputFormat } from '../src/image/formats.ts';
-import { tiffWithMetadata, writeExif } from '../src/image/metadata/exif.ts';
+import { tiffWithMetadata } from '../src/image/metadata/exif.ts';
 import { numberField, numbersOf, readDirectory } from '../src/image/metadata/ifd.ts';
 import { jpegWithSegments } from '../src/image/metadata/jpeg.ts';
 import { pngWithChunks } from '../src/image/metadata/png.ts';
@@ -243,22 +243,6 @@ describe('refusals name the file and the cause', () => {
     expect((await decode(tiff)).raster).toEqual(raster);
   });
 
-  test('camera RAW', async () => {
-    const dng = writeExif({
-      little: true,
-      fields: new Map([[50706, numberField(1)]]),
-      children: new Map(),
-    });
-    for (const bytes of [
-      dng,
-      utf8('FUJIFILMCCD-RAW 0201'),
-      utf8('II*\0\x10\0\0\0CR\x02\0'),
-      utf8('\0\0\0\x18ftypcrx '),
-    ]) {
-      await expect(decode(bytes)).rejects.toThrow(/camera RAW.*16-bit TIFF/);
-    }
-  });
-
   test('too many pixels, from the header alone', async () => {
     const bytes = await encode(scene(16, 16), { format: 'jpeg' });
     bytes.set([0x4e, 0x20, 0x4e, 0x20], Buffer.from(bytes).indexOf(Buffer.of(0xff, 0xc0)) + 5);
@@ -334,13 +318,6 @@ describe.skipIf(!hasShared)('files from cameras and editors', () => {
     if (exact) expect(largestDifference(before.raster.data, after.raster.data)).toBe(0);
     else expect(compare(before.raster, after.raster).psnr).toBeGreaterThan(35);
     expect(largestDifference(alphaOf(after.raster), alphaOf(before.raster))).toBe(0);
-  });
-
-  test('every camera RAW file is called one', async () => {
-    const raws = listFolder(shared('data/formats/raw')).filter((file) => !file.endsWith('.md'));
-    expect(raws.length).toBeGreaterThan(5);
-    for (const file of raws)
-      await expect(openPicture(shared(`data/formats/raw/${file}`))).rejects.toThrow(/camera RAW/);
   });
 
   test('a truncated HEIC is refused', async () => {

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { codecs, openPicture } from '../src/node/files.ts';
 import { ascii, bigEndian32, concat, utf8 } from '../src/image/bytes.ts';
 import { displayTable } from '../src/image/display.ts';
-import { OUTPUT_FORMATS } from '../src/image/formats.ts';
+import { PICTURE_FORMATS } from '../src/image/formats.ts';
 import { readExif, writeExif } from '../src/image/metadata/exif.ts';
 import { cicpProfile } from '../src/image/metadata/icc.ts';
 import { pngWithChunks } from '../src/image/metadata/png.ts';
@@ -44,7 +44,7 @@ async function tagged(format, ...more: string[]) {
 }
 
 describe.skipIf(!hasExiftool)('as ExifTool reads it', () => {
-  const pairs = OUTPUT_FORMATS.flatMap((from) => OUTPUT_FORMATS.map((to) => [from, to] as const));
+  const pairs = PICTURE_FORMATS.flatMap((from) => PICTURE_FORMATS.map((to) => [from, to] as const));
   test.each(pairs)('EXIF, XMP and the profile go from %s to %s', async (from, format) => {
     const tags = tagsOf(await resave(await tagged(from), { format }));
     expect(tags).toMatchObject({
@@ -60,7 +60,7 @@ describe.skipIf(!hasExiftool)('as ExifTool reads it', () => {
     expect(JSON.stringify(tags)).not.toContain('degrain:exif');
   });
 
-  test.each(OUTPUT_FORMATS)('removing the location leaves no trace in %s', async (format) => {
+  test.each(PICTURE_FORMATS)('removing the location leaves no trace in %s', async (format) => {
     const path = await tagged('jpeg', '-IPTC:City=Hiddenville', '-IPTC:Keywords=kept');
     expect((await openPicture(path)).facts.hasLocation).toBe(true);
     const saved = await resave(path, { format, removeLocation: true });

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { codecs, openPicture } from '../src/node/files.ts';
 import { ascii, concat, utf8 } from '../src/image/bytes.ts';
-import { OUTPUT_FORMATS } from '../src/image/formats.ts';
+import { PICTURE_FORMATS } from '../src/image/formats.ts';
 import { readExif } from '../src/image/metadata/exif.ts';
 import { harmlessXmp } from '../src/image/metadata/location.ts';
 import { pngWithChunks } from '../src/image/metadata/png.ts';
@@ -96,7 +96,7 @@ describe('removing the location', () => {
       const places = (of) =>
         Object.values(tagsOf(of)).filter((value) => /^ZZ|^48[.,/]/.test(value));
       expect(places(path).length).toBeGreaterThan(8);
-      for (const format of OUTPUT_FORMATS)
+      for (const format of PICTURE_FORMATS)
         expect(places(await resave(path, { format, removeLocation: true }))).toEqual([]);
     },
   );
@@ -140,7 +140,7 @@ async function olympus(at: number) {
 
 describe.skipIf(!hasExiftool)('a maker note keeps its values and loses its preview', () => {
   test.each(
-    OUTPUT_FORMATS.flatMap(
+    PICTURE_FORMATS.flatMap(
       (format) =>
         [
           [format, 200],

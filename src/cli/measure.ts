@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
 import { DegrainError } from '../errors.ts';
 import { casesOf, evaluate } from '../experiment/evaluate.ts';
+import type { Raster } from '../image/raster.ts';
+import { developed } from '../image/raw/develop.ts';
 import { psnrText, ssimText } from '../metrics/format.ts';
 import { compare, type Scores } from '../metrics/metrics.ts';
 import { onFile } from '../node/disk.ts';
@@ -41,6 +43,9 @@ function parseNoise(text: string): NoiseSpec {
   return { ...DEFAULT_NOISE, ...parseKind(kind!), jpeg };
 }
 
+const rasterAt = async (path: string): Promise<Raster> =>
+  developed((await openPicture(path)).raster);
+
 /** JSON has no infinity, and null would read as "not measured". */
 const printJson = (result: object): void =>
   console.log(
@@ -70,7 +75,7 @@ async function evaluateFolder(folder: string, options: Options): Promise<void> {
   const { rows, ...means } = await evaluate(
     services,
     cases,
-    async (path) => (await openPicture(join(folder, path))).raster,
+    (path) => rasterAt(join(folder, path)),
     { ...settings, noise, grey: options.grey },
     (row) => {
       if ('cause' in row) fail(new DegrainError('damaged', row.cause));
@@ -89,8 +94,7 @@ async function compareFiles(
   test: string,
   { json }: { json?: boolean },
 ): Promise<void> {
-  const [a, b] = [await openPicture(reference), await openPicture(test)];
-  const scores = compare(a.raster, b.raster);
+  const scores = compare(await rasterAt(reference), await rasterAt(test));
   if (json) printJson(scores);
   else console.log(line(scores));
 }

@@ -92,7 +92,7 @@ export async function destination(inputs: Input[], options: OutputOptions): Prom
     if (!named && !format && splitName(output)[1]) {
       throw new DegrainError(
         'settings',
-        `${output}: Degrain writes .jpg, .png, .webp, .avif and .tif files.`,
+        `${output}: Degrain writes .jpg, .png, .webp, .avif, .tif and .dng files.`,
       );
     }
     return { format: format ?? named, outputFor: async () => file };

@@ -5,6 +5,8 @@ export interface Graph {
   file: string;
   /** The same graph, computing in fp16. */
   half?: string;
+  /** The same graph with most of its work in 8-bit integers, for a CPU. */
+  int8?: string;
   inputs: number;
   outputs: number;
   /** Each side of the input must be a multiple of this. */
@@ -50,6 +52,10 @@ export interface Model extends Network {
   estimator: string;
   /** The same network with weights of its own, which takes this one's place on grey pictures. */
   grey?: Model;
+  /** Takes the place of every model that has this one as its estimator, on a Bayer mosaic. */
+  mosaic?: Model;
+  /** The page stores it for offline use only once it has been used or asked for. */
+  onDemand?: boolean;
   origin: Origin;
 }
 
@@ -61,6 +67,7 @@ export interface Catalogue {
 }
 
 export const DEFAULT_MODEL = 'vdn-photo';
+export const BEST_MODEL = 'deamnet-photo';
 export const STAGES = 4;
 
 export const isShipped = (model: Model): boolean => model.origin.kind === 'shipped';

@@ -51,13 +51,19 @@ function mean(planes: Float32Array[]): Float32Array {
   return sum;
 }
 
-const factorOf = ({ level = LEVEL.auto }: Settings): number => level / LEVEL.auto;
+/** What the measured noise is multiplied by. A camera's varies with brightness, so a σ scales it too. */
+const factorOf = async (
+  { sigma, level = LEVEL.auto }: Settings,
+  estimator: Estimator,
+): Promise<number> =>
+  typeof sigma === 'number' ? sigma / ((await estimator.level()) + 1) : level / LEVEL.auto;
 
 /** Gives the σ plane for a window. */
 async function sigmaPlanes(
   model: Model,
   settings: Settings,
   estimator: Estimator,
+  factor: number,
   signal?: AbortSignal,
 ): Promise<(window: Rect) => Promise<Float32Array>> {
   const { sigma, patch } = settings;
@@ -66,15 +72,13 @@ async function sigmaPlanes(
     return async (window) => truth.cut(window, [0]).data;
   }
   if (model.noise !== 'photo' && (sigma !== undefined || patch)) {
-    const uniform = (sigma ?? factorOf(settings) * (await estimator.level())) / 255;
+    const uniform = (sigma ?? factor * (await estimator.level())) / 255;
     return async ({ width, height }) =>
       new Float32Array(width * height).fill(Math.min(uniform, HIGHEST_SIGMA));
   }
-  // A camera's noise varies with brightness, so a given σ scales the estimated map.
-  const [floor, gain] =
-    sigma === undefined
-      ? [0, factorOf(settings)]
-      : [1 / 255, sigma / ((await estimator.level()) + 1)];
+  const floor = sigma === undefined ? 0 : 1 / 255;
+  // Given a lower level in its profile, a network scales its correction instead.
+  const gain = model.graphs.denoise.profiled ? Math.max(1, factor) : factor;
   return async (window) => {
     const plane = await estimator.window(window, signal);
     for (let i = 0; i < plane.length; i++)
@@ -103,9 +107,18 @@ export class Denoiser {
     return source;
   }
 
+  /** The model that does the work on this picture, when that of this id is chosen. */
+  modelFor(id: string): Model {
+    const chosen = findModel(this.models, id);
+    const { mosaic } = findModel(this.models, chosen.estimator);
+    if (this.raster.mosaic && chosen.noise === 'photo' && mosaic) return mosaic;
+    return chosen.grey && this.#sourceFor(chosen).grey ? chosen.grey : chosen;
+  }
+
   estimator(id: string, patch?: Rect): Estimator {
     if (patch) checkPatch(patch, this.raster);
-    const model = findModel(this.models, findModel(this.models, id).estimator);
+    const user = this.modelFor(id);
+    const model = user.estimator === user.id ? user : findModel(this.models, user.estimator);
     const key = JSON.stringify([model.id, patch]);
     const estimator =
       this.#estimators.get(key) ?? new Estimator(this.runner, model, this.#sourceFor(model), patch);
@@ -115,7 +128,7 @@ export class Denoiser {
 
   /** The multiply-adds that denoising would take, halos aside. */
   cost({ model: id, stages }: Settings): number {
-    const model = findModel(this.models, id);
+    const model = this.modelFor(id);
     const { width, height } = this.raster;
     return width * height * model.graphs[roleFor(model, stages)]!.mac * this.#passes(model).length;
   }
@@ -133,16 +146,17 @@ export class Denoiser {
     pictures: Raster[],
     gates?: FloatRaster[],
   ): Promise<void> {
-    const chosen = findModel(this.models, settings.model);
-    const source = this.#sourceFor(chosen);
-    const model = (source.grey && chosen.grey) || chosen;
+    const model = this.modelFor(settings.model);
+    const source = this.#sourceFor(model);
     const { signal } = watcher;
     const estimator = this.estimator(settings.model, settings.patch);
-    const levels = takesSigma(chosen)
-      ? await sigmaPlanes(chosen, settings, estimator, signal)
+    const heeded = takesSigma(findModel(this.models, settings.model)) && model.noise === 'photo';
+    const factor = await factorOf(heeded ? settings : { ...settings, sigma: undefined }, estimator);
+    const levels = takesSigma(model)
+      ? await sigmaPlanes(model, settings, estimator, factor, signal)
       : undefined;
     const measured = model.graphs[role]!.profiled && (await estimator.profile());
-    const profile = measured ? atLevel(measured, factorOf(settings)) : undefined;
+    const profile = measured ? atLevel(measured, factor) : undefined;
 
     await forEachTile(this.runner, model, role, source.raster, watcher, async (placement) => {
       const { window } = placement;
@@ -186,7 +200,7 @@ export class Denoiser {
     watcher: Watcher = {},
     result = copyOf(this.raster),
   ): Promise<Raster> {
-    const role = roleFor(findModel(this.models, settings.model), settings.stages);
+    const role = roleFor(this.modelFor(settings.model), settings.stages);
     await this.#fill(settings, role, watcher, [result]);
     return result;
   }

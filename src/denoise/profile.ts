@@ -40,4 +40,4 @@ export async function measureProfile(
 }
 
 export const atLevel = (profile: Float32Array, factor: number): Float32Array =>
-  profile.with(-1, factor);
+  profile.with(-1, Math.min(factor, LEVEL.most / LEVEL.auto));

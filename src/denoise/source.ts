@@ -27,11 +27,21 @@ export function positions(start: number, count: number, length: number, wraps = 
   });
 }
 
-/** `count` runs of `run` positions, spread evenly over an extent. They overlap if it is short. */
-function spread(start: number, extent: number, count: number, run: number): Int32Array {
-  const starts = Array.from({ length: count }, (_, i) =>
-    Math.floor(((i + 0.5) * Math.max(0, extent - run + 1)) / count),
-  );
+/**
+ * `count` runs of `run` positions, spread evenly over an extent. They overlap if it is short. Each
+ * starts on a position as even or odd as `phase`, if there is one.
+ */
+function spread(
+  start: number,
+  extent: number,
+  count: number,
+  run: number,
+  phase?: number,
+): Int32Array {
+  const starts = Array.from({ length: count }, (_, i) => {
+    const first = Math.floor(((i + 0.5) * Math.max(0, extent - run + 1)) / count);
+    return phase === undefined ? first : first + ((start + first + phase) % 2);
+  });
   return Int32Array.from(
     starts.flatMap((first) => [...positions(first, run, extent)]),
     (at) => start + at,
@@ -109,11 +119,12 @@ export class Source {
    * their joins for detail, so with its `multiple`, a side that fits in the sample is taken whole.
    */
   mosaic(area: Rect, count: number, side: number, multiple?: number): Mosaic {
-    const along = (start: number, extent: number): Int32Array =>
+    const along = (start: number, extent: number, phase?: number): Int32Array =>
       multiple && extent <= count * side
-        ? spread(start, extent, 1, Math.ceil(extent / multiple) * multiple)
-        : spread(start, extent, count, side);
-    const [columns, rows] = [along(area.x, area.width), along(area.y, area.height)];
+        ? spread(start, extent, 1, Math.ceil(extent / multiple) * multiple, phase)
+        : spread(start, extent, count, side, phase);
+    const red = this.raster.mosaic;
+    const [columns, rows] = [along(area.x, area.width, red?.x), along(area.y, area.height, red?.y)];
     return { ...this.#sample(columns, rows, RGB), columns, rows };
   }
 

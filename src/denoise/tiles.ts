@@ -3,13 +3,13 @@ import { clamp, type Raster, type Rect } from '../image/raster.ts';
 import type { Graph } from './catalogue.ts';
 
 export interface Placement {
-  /** What the network sees. It may reach past the right and bottom edges, and a panorama's left. */
+  /** What the network sees. It may reach past the picture's edges. */
   window: Rect;
   /** The part of the picture that this tile supplies. */
   core: Rect;
 }
 
-export type Extent = Pick<Raster, 'width' | 'height' | 'wraps'>;
+export type Extent = Pick<Raster, 'width' | 'height' | 'wraps' | 'mosaic'>;
 type Needs = Pick<Graph, 'halo' | 'multiple'>;
 
 /** A tile's side changes in steps, so that small changes of speed leave a plan alone. */
@@ -33,7 +33,16 @@ function spans(
   extent: number,
   side: number,
   needs: Needs,
+  phase = 0,
 ): Span[] {
+  // A mosaic's windows start on red, which may lie one pixel before the picture.
+  if (phase > 0)
+    return spans([bounds[0], bounds[1] + phase], start + phase, extent, side, needs).map((span) =>
+      Object.assign(span, {
+        windowStart: span.windowStart - phase,
+        coreStart: span.coreStart - phase,
+      }),
+    );
   const { multiple } = needs;
   const up = (value: number): number => Math.ceil(value / multiple) * multiple;
   const halo = up(needs.halo);
@@ -63,8 +72,10 @@ export function planTiles(picture: Extent, area: Rect, side: number, needs: Need
     area.width,
     side,
     needs,
+    picture.mosaic?.x,
   );
-  return spans([0, picture.height], area.y, area.height, side, needs).flatMap((row) =>
+  const rows = spans([0, picture.height], area.y, area.height, side, needs, picture.mosaic?.y);
+  return rows.flatMap((row) =>
     columns.map((column) => ({
       window: {
         x: column.windowStart,

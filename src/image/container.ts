@@ -124,6 +124,10 @@ function bmp(bytes: Uint8Array): Container {
   };
 }
 
-export function readContainer(bytes: Uint8Array, format: InputFormat, grey: boolean): Container {
+export function readContainer(
+  bytes: Uint8Array,
+  format: Exclude<InputFormat, 'raw'>,
+  grey: boolean,
+): Container {
   return { jpeg, png, webp, tiff, bmp, avif: heif, heic: heif }[format](bytes, grey);
 }

@@ -60,7 +60,7 @@ function toGreyOrRgb(image: VipsImage, notices: string[]): VipsImage {
     const options = { embedded: true, input_profile: 'cmyk', black_point_compensation: true };
     return image.iccTransform('srgb', { ...options, depth });
   }
-  if (image.interpretation.startsWith('services')) {
+  if (image.interpretation.startsWith('lab')) {
     notices.push('Converted from Lab to sRGB.');
     const converted = image.colourspace(image.format === 'short' ? 'rgb16' : 'srgb').copy();
     converted.remove('icc-profile-data');

@@ -41,16 +41,19 @@ function survey(raster: Raster): { largest: number; sorted: Float32Array } {
   return { largest, sorted: Float32Array.from(chosen).toSorted() };
 }
 
-/** Nothing where the picture can be taken as it is. `tagged` says that it is in linear light. */
-export function encodingOf(raster: Raster, tagged: boolean): Encoding | undefined {
+/**
+ * Nothing where the picture can be taken as it is. `tagged` says that it is in linear light, and
+ * `zero` is the sample value of no light.
+ */
+export function encodingOf(raster: Raster, tagged: boolean, zero = 0): Encoding | undefined {
   const { data, white } = raster;
   // Stretching 8 bits would turn their steps into contours.
   if (data instanceof Uint8Array && !tagged) return undefined;
   const { largest, sorted } = survey(raster);
   const quantile = (share: number): number => sorted[Math.floor(sorted.length * share)] ?? 0;
-  const [black, high] = [Math.min(0, quantile(0.001)), quantile(0.999)];
+  const [black, high] = [Math.min(zero, quantile(0.001)), quantile(0.999)];
   // Of what is not black, so that a frame or an empty corner doesn't count.
-  const lit = sorted.filter((value) => value > black && value !== 0);
+  const lit = sorted.filter((value) => value > black && value !== zero);
   const median = lit[lit.length >> 1];
   if (median === undefined) return undefined;
 

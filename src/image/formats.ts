@@ -9,11 +9,21 @@ export const FORMATS = {
   webp: { label: 'WebP', extensions: ['webp'], side: 16383, bits: 8 },
   avif: { label: 'AVIF', extensions: ['avif'], side: 16384, bits: 12 },
   tiff: { label: 'TIFF', extensions: ['tif', 'tiff'], side: Infinity, bits: 32 },
+  dng: { label: 'DNG', extensions: ['dng'], side: Infinity, bits: 16 },
 } as const;
 
 export type OutputFormat = keyof typeof FORMATS;
-export type InputFormat = OutputFormat | 'heic' | 'bmp';
+/** A format for a finished picture. */
+export type PictureFormat = Exclude<OutputFormat, 'dng'>;
+export type InputFormat = PictureFormat | 'heic' | 'bmp' | 'raw';
 export const OUTPUT_FORMATS = Object.keys(FORMATS) as OutputFormat[];
+export const PICTURE_FORMATS: PictureFormat[] = OUTPUT_FORMATS.filter((format) => format !== 'dng');
+
+export const formatsFor = ({ format }: Facts): OutputFormat[] =>
+  format === 'raw' ? OUTPUT_FORMATS : PICTURE_FORMATS;
+
+const RAW_EXTENSIONS =
+  '3fr arw cr2 cr3 crw dcr erf fff iiq kdc mef mos mrw nef nrw orf pef raf raw rw2 rwl sr2 srf srw';
 
 const PICTURE_EXTENSIONS: string[] = [
   ...OUTPUT_FORMATS.flatMap((format) => FORMATS[format].extensions),
@@ -21,6 +31,7 @@ const PICTURE_EXTENSIONS: string[] = [
   'heif',
   'hif',
   'bmp',
+  ...RAW_EXTENSIONS.split(' '),
 ].map((extension) => `.${extension}`);
 
 const DEFAULT_QUALITY: Partial<Record<OutputFormat, number>> = { jpeg: 95, webp: 95, avif: 90 };
@@ -83,7 +94,7 @@ export function checkPictureSize(size: Size, bytesPerPixel: number): void {
 
 /** The format that an input is saved in by default, unless that depends on its pixels. */
 export const usualFormat = (input: InputFormat): OutputFormat | undefined =>
-  input === 'heic' ? undefined : input === 'bmp' ? 'png' : input;
+  input === 'heic' ? undefined : input === 'bmp' ? 'png' : input === 'raw' ? 'dng' : input;
 
 const formatFor = (facts: Facts): OutputFormat =>
   usualFormat(facts.format) ?? (facts.bits > 8 || hasAlpha(facts) ? 'png' : 'jpeg');
@@ -99,6 +110,8 @@ function usualQuality(
 
 export function planSave(facts: Facts, options: SaveOptions): SavePlan {
   const format = options.format ?? formatFor(facts);
+  if (!formatsFor(facts).includes(format))
+    throw new DegrainError('settings', 'only a camera RAW file can be saved as DNG.');
   const { label, bits } = FORMATS[format];
   const losses = [];
   if (facts.bits > bits) {
@@ -111,7 +124,7 @@ export function planSave(facts: Facts, options: SaveOptions): SavePlan {
   for (const part of facts.parts) {
     const { name, formats } = PARTS[part];
     const labels = formats.map((other) => FORMATS[other].label).join(' and ');
-    if (!formats.some((other) => other === format))
+    if (format !== 'dng' && !formats.some((other) => other === format))
       losses.push(`${label} cannot hold this picture's ${name}. ${labels} can.`);
   }
   // AVIF's encoder would compress alpha as lossily as colour.

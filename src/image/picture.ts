@@ -6,6 +6,7 @@ import type { GainMap } from './metadata/gain-map.ts';
 import type { HdrTag } from './metadata/icc.ts';
 import type { JpegFineness } from './metadata/jpeg.ts';
 import type { Chunk } from './metadata/png.ts';
+import type { Negative } from './raw/negative.ts';
 
 export interface Metadata {
   icc?: Uint8Array | undefined;
@@ -25,6 +26,8 @@ export interface Metadata {
   hdr?: HdrTag | undefined;
   /** A TIFF's channels that are neither colour nor alpha, such as a film scanner's infrared. */
   channels?: Raster | undefined;
+  /** Of a RAW file. */
+  negative?: Negative;
 }
 
 /** What is known of a picture besides its pixels. Small enough for the main thread. */
@@ -39,6 +42,8 @@ export interface Facts {
   hasLocation: boolean;
   /** What it has of the parts that only some formats can hold. */
   parts: Part[];
+  /** Of a RAW file from a Bayer sensor, which has a model of its own. */
+  isMosaic?: boolean;
   /** Of a JPEG. */
   fineness?: JpegFineness | undefined;
   /** What was converted or cannot be kept, in sentences for the user. */

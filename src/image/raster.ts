@@ -22,6 +22,16 @@ export interface Encoding {
   power: number;
 }
 
+/** How a RAW file's light becomes a picture. */
+export interface Development {
+  /** Each channel is cut off here, where the first saturates, so that highlights stay white. */
+  clip: number;
+  /** To linear sRGB, by rows. */
+  matrix: number[];
+  /** How much brighter than usual the camera means it to be. */
+  stops: number;
+}
+
 export interface Raster<Data extends Samples = Samples> extends Size {
   /** Grey, grey and alpha, RGB, or RGB and alpha. */
   bands: number;
@@ -32,6 +42,10 @@ export interface Raster<Data extends Samples = Samples> extends Size {
   encoding?: Encoding;
   /** Set on a 360° panorama, whose left edge goes on from its right. */
   wraps?: boolean;
+  /** Set on a RAW file's light. */
+  development?: Development;
+  /** Set where that light is a Bayer mosaic, filled in: its first red pixel. */
+  mosaic?: Point;
 }
 
 export type FloatRaster = Raster<Float32Array>;
@@ -49,9 +63,7 @@ export function floatRaster({ width, height }: Size, bands: number): FloatRaster
   return { width, height, bands, white: 1, data: new Float32Array(width * height * bands) };
 }
 
-export function copyOf({ width, height, bands, white, data }: Raster): Raster {
-  return { width, height, bands, white, data: data.slice() };
-}
+export const copyOf = (raster: Raster): Raster => ({ ...raster, data: raster.data.slice() });
 
 /** What to clamp a value to, and add to it, so that storing it in the raster rounds it. */
 export function storage({ data, white }: Raster): { low: number; high: number; half: number } {

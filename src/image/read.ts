@@ -10,10 +10,15 @@ import { hasLocation } from './metadata/location.ts';
 import { isFullPanorama, plainXmp } from './metadata/xmp.ts';
 import type { Metadata, Picture } from './picture.ts';
 import { colourBands } from './raster.ts';
+import { readRaw } from './raw/read.ts';
 import { sniff } from './sniff.ts';
 import type { Codecs } from './vips.ts';
 
-async function read(codecs: Codecs, bytes: Uint8Array, format: InputFormat): Promise<Picture> {
+async function read(
+  codecs: Codecs,
+  bytes: Uint8Array,
+  format: Exclude<InputFormat, 'raw'>,
+): Promise<Picture> {
   const { raster, channels, orientation, blocks, bits, pages, resolution, notices } = await decode(
     codecs,
     bytes,
@@ -67,7 +72,6 @@ async function read(codecs: Codecs, bytes: Uint8Array, format: InputFormat): Pro
 export async function readPicture(codecs: Codecs, bytes: Uint8Array): Promise<Picture> {
   const format = sniff(bytes);
   const damaged = `the ${format.toUpperCase()} data is truncated, corrupt or of an unknown kind.`;
-  return read(codecs, bytes, format).catch((error) =>
-    Promise.reject(explained(error, 'damaged', damaged)),
-  );
+  const reading = format === 'raw' ? readRaw(bytes, codecs.rawBinary) : read(codecs, bytes, format);
+  return reading.catch((error) => Promise.reject(explained(error, 'damaged', damaged)));
 }

@@ -2,7 +2,7 @@
 import { DegrainError } from '../errors.ts';
 import { ascii, viewOf } from './bytes.ts';
 import type { InputFormat } from './formats.ts';
-import { numbersOf, readDirectory, TAG } from './metadata/ifd.ts';
+import { directoriesOf, numbersOf, TAG } from './metadata/ifd.ts';
 
 const RAW_SIGNATURES =
   /^(FUJIFILMCCD|IIR[OS]|MMOR|IIU\0|FOVb|\0MRM|II.{4}HEAPCCDR|II\*\0.{4}(CR|IIII)|.{4}ftypcrx )/s;
@@ -13,13 +13,14 @@ const RAW_COMPRESSIONS = [32767, 32769, 32770, 32772, 34713, 65000, 65535];
 
 /** Most RAW files are TIFFs whose first picture is a thumbnail. */
 function isRawTiff(bytes: Uint8Array): boolean {
-  const first = readDirectory(bytes);
-  const offsets = numbersOf(first.fields.get(TAG.subDirectories)).slice(0, 8);
+  const directories = directoriesOf(bytes);
+  const [first] = directories;
+  if (!first) return false;
   const isThumbnail = (numbersOf(first.fields.get(TAG.subfileType))[0] ?? 0) % 2 === 1;
   return (
     first.fields.has(TAG.dngVersion) ||
-    (isThumbnail && offsets.length > 0) ||
-    [first, ...offsets.map((offset) => readDirectory(bytes, offset))].some(
+    (isThumbnail && first.fields.has(TAG.subDirectories)) ||
+    directories.some(
       ({ fields }) =>
         RAW_PHOTOMETRICS.includes(numbersOf(fields.get(TAG.photometric))[0]!) ||
         RAW_COMPRESSIONS.includes(numbersOf(fields.get(TAG.compression))[0]!),
@@ -30,12 +31,8 @@ function isRawTiff(bytes: Uint8Array): boolean {
 export function sniff(bytes: Uint8Array): InputFormat {
   if (bytes.length === 0) throw new DegrainError('damaged', 'the file is empty.');
   const head = ascii(bytes, 0, 64);
-  if (RAW_SIGNATURES.test(head) || (/^(II\*\0|MM\0\*)/.test(head) && isRawTiff(bytes))) {
-    throw new DegrainError(
-      'unsupported',
-      'this is a camera RAW file. Export it from your RAW developer as a 16-bit TIFF, and open that.',
-    );
-  }
+  if (RAW_SIGNATURES.test(head) || (/^(II\*\0|MM\0\*)/.test(head) && isRawTiff(bytes)))
+    return 'raw';
   if (head.startsWith('\xff\xd8\xff')) return 'jpeg';
   if (head.startsWith('PNG\r\n', 1)) return 'png';
   if (/^RIFF.{4}WEBP/s.test(head)) return 'webp';
@@ -48,6 +45,6 @@ export function sniff(bytes: Uint8Array): InputFormat {
   }
   throw new DegrainError(
     'unsupported',
-    'this is not a picture that Degrain can read. It reads JPEG, PNG, WebP, AVIF, TIFF, BMP and HEIC.',
+    'this is not a picture that Degrain can read. It reads JPEG, PNG, WebP, AVIF, TIFF, BMP, HEIC and camera RAW.',
   );
 }

@@ -8,8 +8,9 @@ export type VipsImage = Vips.Image;
 /** What the platform hands to the code that reads and writes files. */
 export interface Codecs {
   vips: VipsModule;
-  /** Loads libheif's WASM file. */
+  /** These load the WASM files of libheif and LibRaw. */
   heifBinary(): Promise<Uint8Array>;
+  rawBinary(): Promise<Uint8Array>;
 }
 
 export async function startVips(

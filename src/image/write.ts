@@ -4,27 +4,37 @@ import { ascii, bigEndian16, concat, utf8, viewOf, type Bytes } from './bytes.ts
 import {
   FORMATS,
   planSave,
-  type OutputFormat,
+  type PictureFormat,
   type SaveOptions,
   type SavePlan,
 } from './formats.ts';
-import { EXIF_SIGNATURE, IPTC_TAG, tiffWithMetadata, writeExif } from './metadata/exif.ts';
+import {
+  EXIF_SIGNATURE,
+  IPTC_TAG,
+  tiffWithMetadata,
+  withoutMakerNote,
+  writeExif,
+} from './metadata/exif.ts';
 import { jpegWithGainMap, xmpWithGainMap } from './metadata/gain-map.ts';
-import type { HdrTag } from './metadata/icc.ts';
-import { numberField, TAG, type Field } from './metadata/ifd.ts';
+import { makeProfile, SRGB_PRIMARIES, srgbCurve, type HdrTag } from './metadata/icc.ts';
+import { endOf, numberField, pinnedIn, TAG, type Field } from './metadata/ifd.ts';
 import { asPhotoshopResource } from './metadata/iptc.ts';
 import { jpegWithSegments, MARKER, XMP_SIGNATURE } from './metadata/jpeg.ts';
 import { withoutLocation } from './metadata/location.ts';
 import { pngWithChunks } from './metadata/png.ts';
 import type { Metadata, Picture } from './picture.ts';
 import { colourBands, hasAlpha, sizeText, toIntegers, type Raster } from './raster.ts';
+import { developed } from './raw/develop.ts';
+import { writeDng } from './raw/dng.ts';
 import { written } from './streams.ts';
 import { scoped, toImage, type VipsImage, type VipsModule } from './vips.ts';
 
 const FILLER = 'degrain:exif;';
 const TIFF_ALPHA = 2;
+/** A RAW file's maker note may be too long for a JPEG's segment. */
+const LONGEST_RAW_NOTE = 60_000;
 
-function atDepth(raster: Raster, format: OutputFormat): Raster {
+function atDepth(raster: Raster, format: PictureFormat): Raster {
   const { bits } = FORMATS[format];
   return raster.data.BYTES_PER_ELEMENT * 8 > Math.ceil(bits / 8) * 8
     ? toIntegers(raster, bits === 8 ? 8 : 16)
@@ -35,7 +45,7 @@ function prepare(
   vips: VipsModule,
   raster: Raster,
   metadata: Metadata,
-  format: OutputFormat,
+  format: PictureFormat,
 ): VipsImage {
   const { icc, xmp, resolution } = metadata;
   let image = toImage(vips, atDepth(raster, format));
@@ -92,11 +102,18 @@ function avifWithTag(
   return avif;
 }
 
-function encode(
-  vips: VipsModule,
-  { raster, metadata, facts }: Picture,
-  plan: SavePlan,
-): Uint8Array {
+function finished(picture: Picture): Picture {
+  const { raster, metadata } = picture;
+  if (!raster.development) return picture;
+  const icc = makeProfile(SRGB_PRIMARIES, srgbCurve, raster.bands === 1);
+  const fits = endOf(pinnedIn(metadata.exif!)) < LONGEST_RAW_NOTE;
+  const exif = fits ? metadata.exif : withoutMakerNote(metadata.exif!);
+  return { ...picture, raster: developed(raster), metadata: { ...metadata, icc, exif } };
+}
+
+function encode(vips: VipsModule, picture: Picture, plan: SavePlan): Uint8Array {
+  if (plan.format === 'dng') return writeDng(vips, picture.raster, picture.metadata);
+  const { raster, metadata, facts } = finished(picture);
   const image = prepare(vips, raster, metadata, plan.format);
   const size = raster.data.byteLength;
   const exif = metadata.exif && writeExif(metadata.exif);

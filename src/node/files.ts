@@ -18,6 +18,7 @@ export function codecs(): Promise<Codecs> {
   return (started ??= startVips(Vips).then((vips) => ({
     vips,
     heifBinary: () => readFile(require.resolve('libheif-js/libheif-wasm/libheif.wasm')),
+    rawBinary: () => readFile(require.resolve('libraw-wasm/dist/libraw.wasm')),
   })));
 }
 

@@ -1,4 +1,5 @@
 /** Adds seeded synthetic noise to a clean picture. */
+import { srgbCurve, srgbSample } from '../image/metadata/icc.ts';
 import {
   floatRaster,
   toFloat,
@@ -33,17 +34,14 @@ const [FULL_WELL, READ_ELECTRONS] = [12_000, 2];
 /** White balance raises red and blue, and their noise. Green has twice the cells. */
 const GAINS = [2, 0.75, 1.6];
 
-const toLinear = (v: number): number => (v <= 0.04045 ? v / 12.92 : ((v + 0.055) / 1.055) ** 2.4);
-const toSrgb = (v: number): number => (v <= 0.0031308 ? 12.92 * v : 1.055 * v ** (1 / 2.4) - 0.055);
-
 function camera(iso: number, clean: FloatRaster, random: Random): Process {
   const fields = bayerFields(clean, random);
   const colourOf = (channel: number): number => (clean.bands === 1 ? 1 : channel);
   const shifted = (value: number, channel: number, deviations: number): number => {
     const electron = (GAINS[colourOf(channel)]! * iso) / ISO.least / FULL_WELL;
-    const light = toLinear(Math.max(value, 0));
+    const light = srgbCurve(Math.max(value, 0));
     const spread = Math.sqrt(electron * light + (electron * READ_ELECTRONS) ** 2);
-    return toSrgb(Math.max(0, light + deviations * spread));
+    return srgbSample(Math.max(0, light + deviations * spread));
   };
   return {
     sample: (value, pixel, channel) => shifted(value, channel, fields[colourOf(channel)]!(pixel)),

@@ -12,6 +12,7 @@ import {
   type Samples,
   type Size,
 } from '../image/raster.ts';
+import { developed } from '../image/raw/develop.ts';
 import { coloursOf, type Scale } from './scales.ts';
 
 export interface Layer {
@@ -189,7 +190,8 @@ export function render(layer: Layer, frame: Frame): Uint8ClampedArray<ArrayBuffe
     colourise(small, scale, rgba);
     return rgba;
   }
-  const { data, bands, white } = frame.brighten ? brightened(small) : small;
+  const shown = developed(small);
+  const { data, bands, white } = frame.brighten ? brightened(shown) : shown;
   const step = colourBands(small) === 3 ? 1 : 0;
   const [alpha, toBytes] = [hasAlpha(small), 255 / white];
   for (let from = 0, to = 0; to < rgba.length; from += bands, to += 4) {

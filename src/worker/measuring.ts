@@ -5,6 +5,7 @@ import { benchmark, type Timing } from '../experiment/benchmark.ts';
 import { casesOf, evaluate, type Evaluation } from '../experiment/evaluate.ts';
 import { labelOf, modelFor, noiseOf, SLOTS, type Experiment } from '../experiment/experiment.ts';
 import { toFloat, type Raster } from '../image/raster.ts';
+import { developed } from '../image/raw/develop.ts';
 import { catalogue } from './models.ts';
 
 export interface FolderResult {
@@ -23,7 +24,7 @@ export async function measureFolder(
   const cases = casesOf([...files.keys()]);
   const pairs = cases[0]!.noisy !== undefined;
   const read = async (path: string): Promise<Raster> =>
-    (await naming(path, () => services.files.read(files.get(path)!))).raster;
+    developed((await naming(path, () => services.files.read(files.get(path)!))).raster);
   const evaluations: FolderResult['evaluations'] = [];
   let done = 0;
   for (const slot of SLOTS) {

@@ -23,6 +23,7 @@ import {
   type Rect,
   type Size,
 } from '../image/raster.ts';
+import { developed } from '../image/raw/develop.ts';
 import type { Picture } from '../image/picture.ts';
 import { barePicture } from '../image/write.ts';
 import { compare, type Scores } from '../metrics/metrics.ts';
@@ -68,7 +69,7 @@ export class Playground {
   async open(file: File, signal: AbortSignal): Promise<Size & { cropped: boolean }> {
     const picture = await this.services.files.read(file);
     signal.throwIfAborted();
-    const raster = toFloat(picture.raster, around(picture.raster, LARGEST_SIDE));
+    const raster = toFloat(developed(picture.raster), around(picture.raster, LARGEST_SIDE));
     this.#source = { ...picture, raster };
     this.#kept = new Kept();
     const { width, height } = raster;

@@ -4,7 +4,8 @@ import { Denoiser, type Settings } from '../../src/denoise/denoise.ts';
 import type { TileRunner } from '../../src/denoise/runner.ts';
 import type { Raster, Rect } from '../../src/image/raster.ts';
 import { compare } from '../../src/metrics/metrics.ts';
-import { openServices, type BackendChoice } from '../../src/node/services.ts';
+import type { BackendChoice } from '../../src/node/runtimes.ts';
+import { openServices } from '../../src/node/services.ts';
 import { MODELS } from './paths.ts';
 
 export const services = await openServices('auto', console.error, MODELS);

@@ -33,7 +33,7 @@ const STORAGE_TAGS: [from: number, to: number][] = [
   [317, 347],
   [512, 530],
   [532, 532],
-  [700, 700], // XMP
+  [TAG.xmp, TAG.xmp],
   [IPTC_TAG, IPTC_TAG],
   [34377, 34377], // Photoshop's resources, with a thumbnail
   [34675, 34675], // ICC
@@ -43,8 +43,10 @@ const STORAGE_TAGS: [from: number, to: number][] = [
 /** Takes an EXIF block or a whole TIFF. The thumbnail, which shows the noisy picture, is left. */
 export function readExif(block: Uint8Array): Exif | undefined {
   const start = ascii(block, 0, 32).search(/II\*\0|MM\0\*/);
-  if (start < 0) return undefined;
-  const tiff = block.subarray(start);
+  return start < 0 ? undefined : exifOfTiff(block.subarray(start));
+}
+
+export function exifOfTiff(tiff: Uint8Array): Exif | undefined {
   const exif = { ...readDirectory(tiff), little: isLittleEndian(tiff) };
   for (const tag of exif.fields.keys()) {
     if (STORAGE_TAGS.some(([from, to]) => tag >= from && tag <= to)) exif.fields.delete(tag);
@@ -63,6 +65,13 @@ export function makeUpright(exif: Exif, { width, height }: Size): void {
   replace(exif, TAG.orientation, 1);
   replace(exif.children.get(TAG.exif), TAG.pixelWidth, width);
   replace(exif.children.get(TAG.exif), TAG.pixelHeight, height);
+}
+
+export function withoutMakerNote(exif: Exif): Exif {
+  const details = exif.children.get(TAG.exif);
+  if (!details) return exif;
+  const fields = new Map([...details.fields].filter(([tag]) => tag !== TAG.makerNote));
+  return { ...exif, children: new Map(exif.children).set(TAG.exif, { ...details, fields }) };
 }
 
 export const writeExif = (exif: Exif): Bytes => writeTiff(exif, exif.little);

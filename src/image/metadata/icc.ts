@@ -12,6 +12,8 @@ type Vector = number[];
 
 export const SRGB_PRIMARIES: Primaries = [0.3127, 0.329, 0.64, 0.33, 0.3, 0.6, 0.15, 0.06];
 export const srgbCurve: Curve = (v) => (v <= 0.04045 ? v / 12.92 : ((v + 0.055) / 1.055) ** 2.4);
+export const srgbSample = (light: number): number =>
+  light <= 0.0031308 ? 12.92 * light : 1.055 * light ** (1 / 2.4) - 0.055;
 
 /** By ITU-T H.273's code points. Browsers show the others as sRGB, and so do we. */
 const PRIMARIES: Record<number, Primaries> = {
@@ -52,7 +54,7 @@ const BRADFORD = [
 const apply = (columns: Vector[], v: Vector): Vector =>
   v.map((_, row) => columns.reduce((sum, column, i) => sum + column[row]! * v[i]!, 0));
 
-function solve(columns: Vector[], v: Vector): Vector {
+export function solve(columns: Vector[], v: Vector): Vector {
   const determinant = ([a, b, c]: Vector[]): number =>
     a!.reduce((sum, x, i) => {
       const [j, k] = [(i + 1) % 3, (i + 2) % 3];

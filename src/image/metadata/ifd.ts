@@ -26,14 +26,25 @@ export interface Directory {
 
 export const TAG = {
   subfileType: 254,
+  width: 256,
+  height: 257,
   bitsPerSample: 258,
   compression: 259,
   photometric: 262,
   make: 271,
+  model: 272,
   stripOffsets: 273,
   orientation: 274,
+  samplesPerPixel: 277,
+  rowsPerStrip: 278,
+  stripLengths: 279,
+  planes: 284,
+  tileOffsets: 324,
+  tileLengths: 325,
   subDirectories: 330,
   extraSamples: 338,
+  subsampling: 530,
+  xmp: 700,
   exif: 34665,
   gps: 34853,
   makerNote: 37500,
@@ -43,7 +54,7 @@ export const TAG = {
   dngVersion: 50706,
 };
 const POINTERS = [TAG.exif, TAG.gps, TAG.interoperability];
-const [SHORT, LONG] = [3, 4];
+const [TEXT, SHORT, LONG, RATIONAL, SIGNED_RATIONAL] = [2, 3, 4, 5, 10];
 
 /** Bytes in one value of each type. 129 is EXIF 3's UTF-8. */
 const SIZES: Record<number, number> = { ...[0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4], 129: 1 };
@@ -61,11 +72,28 @@ export function numbersOf(field: Field | undefined): number[] {
   return [...new (size === 2 ? Uint16Array : Uint32Array)(Uint8Array.from(field.value).buffer)];
 }
 
-export function numberField(...values: number[]): Field {
-  const short = values.every((value) => value < 65536);
-  const { buffer } = short ? Uint16Array.from(values) : Uint32Array.from(values);
-  return { type: short ? SHORT : LONG, value: new Uint8Array(buffer) };
-}
+const fieldOf = (type: number, { buffer }: ArrayBufferView): Field => ({
+  type,
+  value: new Uint8Array(buffer),
+});
+
+export const textField = (text: string): Field => fieldOf(TEXT, utf8(`${text}\0`));
+export const longField = (...values: number[]): Field => fieldOf(LONG, Uint32Array.from(values));
+export const numberField = (...values: number[]): Field =>
+  values.every((value) => value < 65536)
+    ? fieldOf(SHORT, Uint16Array.from(values))
+    : longField(...values);
+
+const fractions = (values: number[]): Int32Array =>
+  Int32Array.from(
+    values.flatMap((value) => {
+      const parts = Math.abs(value) < 1000 ? 1e6 : 1;
+      return [Math.round(value * parts), parts];
+    }),
+  );
+export const rationalField = (...values: number[]): Field => fieldOf(RATIONAL, fractions(values));
+export const signedField = (...values: number[]): Field =>
+  fieldOf(SIGNED_RATIONAL, fractions(values));
 
 export interface Entry {
   /** Where the entry itself lies. */
@@ -119,6 +147,23 @@ export function readDirectory(tiff: Uint8Array, start?: number, depth = 0): Dire
     }
   }
   return directory;
+}
+
+/** The first few directories of a TIFF's chain, each followed by its subdirectories. */
+export function directoriesOf(tiff: Uint8Array): Directory[] {
+  const [view, little, most] = [viewOf(tiff), isLittleEndian(tiff), 8];
+  const chain = [];
+  for (let link = 4; link + 4 <= tiff.length && chain.length < most;) {
+    const start = view.getUint32(link, little);
+    const { length } = entriesOf(tiff, start, little);
+    if (length === 0) break;
+    chain.push(readDirectory(tiff, start));
+    link = start + 2 + 12 * length;
+  }
+  return chain.flatMap((directory) => {
+    const starts = numbersOf(directory.fields.get(TAG.subDirectories)).slice(0, most);
+    return [directory].concat(starts.map((start) => readDirectory(tiff, start)));
+  });
 }
 
 export const pinnedIn = (root: Directory): Piece[] =>

@@ -36,6 +36,12 @@ interface Layout {
 
 /** The first place near the note's start that reads as a directory, and the base that suits it. */
 function layoutOf(tiff: Uint8Array, start: number, end: number): Layout | undefined {
+  // Nikon's holds a TIFF of its own.
+  const header = start + ascii(tiff, start, start + LONGEST_HEADER).search(/II\*\0|MM\0\*/);
+  if (header >= start) {
+    const little = isLittleEndian(tiff.subarray(header));
+    return { little, base: header, entries: entriesOf(tiff, header + 8, little) };
+  }
   const usual = isLittleEndian(tiff);
   for (let at = start; at <= start + LONGEST_HEADER && at + 14 <= end; at += 2) {
     for (const little of [usual, !usual]) {
@@ -46,7 +52,7 @@ function layoutOf(tiff: Uint8Array, start: number, end: number): Layout | undefi
       const within = (base: number): number =>
         entries.filter((e) => e.length > 4 && base + e.pointer > at && base + e.pointer < end)
           .length;
-      // The file, the note, or a TIFF header just before the directory.
+      // The file, the note, or a header just before the directory.
       const bases = [0, start, at - 8].toSorted((a, b) => within(b) - within(a));
       return { little, base: bases[0]!, entries };
     }

@@ -13,12 +13,13 @@ function without(xmp: string, name: string): string {
 const PREVIEWS = String.raw`[\w.-]+:(?:Thumbnails|PageInfo)`;
 const EMBEDDED = /([\w.-]+:[\w.-]+)(?:\s*=\s*["']|>\s*)(?:\/9j\/|iVBORw0KGgo)/g;
 
+export const xmpWithOrientation = (xmp: string, orientation: number): string =>
+  xmp.replace(/(?<=tiff:Orientation(?:\s*=\s*["']|>\s*))\d/g, String(orientation));
+
 /** For a picture that is upright, and has no preview, gain map or video attached. */
 export function plainXmp(xmp: string): string {
   const embedded = new Set(Array.from(xmp.matchAll(EMBEDDED), ([, name]) => name!));
-  return [ATTACHMENTS, PREVIEWS, ...embedded]
-    .reduce(without, xmp)
-    .replace(/(tiff:Orientation(?:\s*=\s*["']|>\s*))\d/g, '$11');
+  return xmpWithOrientation([ATTACHMENTS, PREVIEWS, ...embedded].reduce(without, xmp), 1);
 }
 
 const EMPTY =

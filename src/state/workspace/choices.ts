@@ -11,7 +11,7 @@ import { LEVEL } from '../../denoise/profile.ts';
 import type { Stroke } from '../../denoise/brush.ts';
 import type { Recipe } from '../../denoise/recipe.ts';
 import { amountsFrom, FULL } from '../../denoise/strength.ts';
-import { planSave, type OutputFormat } from '../../image/formats.ts';
+import { formatsFor, planSave, type OutputFormat } from '../../image/formats.ts';
 import type { Facts } from '../../image/picture.ts';
 import type { Rect } from '../../image/raster.ts';
 
@@ -79,7 +79,9 @@ export function settingsOf({ model, level, sigma, stages, patch }: Choices): Rec
 }
 
 export function recipeOf(choices: Choices, facts: Facts): Recipe {
-  const { format, quality, removeLocation, strokes } = choices;
+  const { quality, removeLocation, strokes } = choices;
+  // DNG, chosen for all photos, holds for the RAW ones.
+  const format = formatsFor(facts).find((name) => name === choices.format);
   const holds = quality?.format === planSave(facts, { format }).format;
   return {
     settings: settingsOf(choices),

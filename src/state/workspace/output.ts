@@ -29,8 +29,8 @@ export async function encode(photo: Photo, signal?: AbortSignal): Promise<Blob> 
   return blob;
 }
 
-export const formatOf = ({ facts, choices: { format } }: Photo): OutputFormat =>
-  planSave(facts!, { format }).format;
+export const formatOf = ({ facts, choices }: Photo): OutputFormat =>
+  planSave(facts!, recipeOf(choices, facts!).options).format;
 
 export const fileNameOf = (photo: Photo): string => outputName(photo.file.name, formatOf(photo));
 

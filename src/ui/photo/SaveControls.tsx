@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { FORMATS, OUTPUT_FORMATS, planSave, type OutputFormat } from '../../image/formats.ts';
+import { FORMATS, formatsFor, planSave, type OutputFormat } from '../../image/formats.ts';
 import type { Facts } from '../../image/picture.ts';
 import { prefer } from '../../state/preferences.ts';
 import { recipeOf, type Choices } from '../../state/workspace/choices.ts';
@@ -7,16 +7,17 @@ import { choose } from '../../state/workspace/store.ts';
 import { Notices, Section, Select, Slider, Switch } from '../parts/controls.tsx';
 
 export function SaveControls({ choices, facts }: { choices: Choices; facts: Facts }): ReactNode {
-  const { format, quality, losses } = planSave(facts, recipeOf(choices, facts).options);
+  const { options } = recipeOf(choices, facts);
+  const { format, quality, losses } = planSave(facts, options);
   return (
     <Section title="Save">
       <Select<OutputFormat | undefined>
         label="Format"
-        value={choices.format}
+        value={options.format}
         onChange={(value) => choose({ format: value })}
         options={[
           [undefined, `Automatic (${FORMATS[planSave(facts, {}).format].label})`],
-          ...OUTPUT_FORMATS.map((name) => [name, FORMATS[name].label] as const),
+          ...formatsFor(facts).map((name) => [name, FORMATS[name].label] as const),
         ]}
       />
       {quality !== undefined && (
