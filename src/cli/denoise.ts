@@ -1,5 +1,6 @@
+import { once } from 'node:events';
 import { Option, type Command } from 'commander';
-import { denoiseFile } from '../denoise/file.ts';
+import { denoiseFile, warm } from '../denoise/file.ts';
 import { FULL } from '../denoise/strength.ts';
 import { naming } from '../errors.ts';
 import {
@@ -13,7 +14,7 @@ import {
 import { sniff } from '../image/sniff.ts';
 import { bytesText, durationText } from '../metrics/format.ts';
 import { readWithin } from '../node/disk.ts';
-import { codecs } from '../node/files.ts';
+import { threadedFiles } from './files.ts';
 import { expand, type Input } from './inputs.ts';
 import { choose, number, withModelOptions, type Chosen, type ModelOptions } from './options.ts';
 import {
@@ -27,15 +28,28 @@ import { fail, status, tell } from './terminal.ts';
 
 type Options = ModelOptions & OutputOptions;
 
+/** A larger picture is saved before the next is read. */
+const MOST_OVERLAPPED_BYTES = 150e6;
+
+/** A file's place in the batch. */
+interface Turn {
+  /** Settles when the file before it is done with the network. */
+  mine: Promise<unknown>;
+  readNext(): void;
+  handOn(): void;
+}
+
 /** Returns what to tell the user. */
 async function denoiseInput(
   input: Input,
   label: string,
   target: Destination,
   { services, recipe }: Chosen,
+  turn: Turn,
   skipExisting = false,
-): Promise<string> {
+): Promise<string[]> {
   const file = await readWithin(input.path, checkFileSize);
+  const size = file.length;
   const skip = new AbortController();
   let output: Output | undefined;
   async function aim(format: OutputFormat): Promise<void> {
@@ -48,35 +62,74 @@ async function denoiseInput(
   const saved = await naming(input.path, () =>
     denoiseFile(services, file, recipe, {
       signal: skip.signal,
-      onOpen: ({ facts }) => aim(planSave(facts, recipe.options).format),
-      onProgress: ({ done, secondsLeft }) =>
-        status(`${Math.floor(done * 100)}%, ${durationText(secondsLeft)} left  ${label}`),
+      async onOpen({ facts, raster }) {
+        await aim(planSave(facts, recipe.options).format);
+        await turn.mine;
+        status(label);
+        if (raster.data.byteLength <= MOST_OVERLAPPED_BYTES) turn.readNext();
+      },
+      onProgress({ done, secondsLeft }) {
+        status(`${Math.floor(done * 100)}%, ${durationText(secondsLeft)} left  ${label}`);
+        if (done === 1) turn.handOn();
+      },
     }),
   ).catch((error: unknown) => (skip.signal.aborted ? undefined : Promise.reject(error)));
-  if (!saved) return `${label}: skipped, as ${output!.name} is there`;
+  if (!saved) return [`${label}: skipped, as ${output!.name} is there`];
 
-  for (const notice of saved.notices) tell(`${input.path}: ${notice}`);
   await writeOutput(output!, input, saved.bytes);
   const warning = saved.hasLocation ? '; carries a location, which --remove-location removes' : '';
-  return `${label} (${bytesText(file.length)}) → ${output!.name} (${bytesText(saved.bytes.length)}${warning})`;
+  return [
+    ...saved.notices.map((notice) => `${input.path}: ${notice}`),
+    `${label} (${bytesText(size)}) → ${output!.name} (${bytesText(saved.bytes.length)}${warning})`,
+  ];
+}
+
+/** While one file is in the network, the last is written and the next is read. Messages keep their order. */
+async function denoiseAll(
+  inputs: Input[],
+  one: (input: Input, label: string, turn: Turn) => Promise<string[]>,
+): Promise<void> {
+  let mine: Promise<unknown> = Promise.resolve();
+  let told = Promise.resolve();
+  for (const [index, input] of inputs.entries()) {
+    const label = `${inputs.length > 1 ? `[${index + 1}/${inputs.length}] ` : ''}${input.path}`;
+    const [next, network] = [new AbortController(), new AbortController()];
+    const [mayRead, handedOn] = [once(next.signal, 'abort'), once(network.signal, 'abort')];
+    const work = one(input, label, {
+      mine,
+      readNext: () => next.abort(),
+      handOn: () => network.abort(),
+    });
+    told = Promise.allSettled([work, told]).then(([result]) =>
+      result.status === 'fulfilled' ? result.value.forEach(tell) : fail(result.reason),
+    );
+    mine = Promise.race([handedOn, told]);
+    await Promise.race([mayRead, told]);
+  }
+  await told;
 }
 
 async function denoiseFiles(paths: string[], options: Options): Promise<void> {
   const { inputs, earlier } = expand(paths);
   const target = await destination(inputs, options);
-  const [chosen] = await Promise.all([choose({ ...options, format: target.format }), codecs()]);
+  const { services, recipe } = await choose({ ...options, format: target.format });
   if (earlier > 0) tell(`Earlier results, which are not denoised again: ${earlier}.`);
-  for (const [index, input] of inputs.entries()) {
-    const label = `${inputs.length > 1 ? `[${index + 1}/${inputs.length}] ` : ''}${input.path}`;
-    status(label);
-    await denoiseInput(input, label, target, chosen, options.skipExisting).then(tell, fail);
-  }
+  const files = threadedFiles();
+  const chosen = { services: { ...services, files }, recipe };
+  await Promise.all([
+    denoiseAll(inputs, (input, label, turn) =>
+      denoiseInput(input, label, target, chosen, turn, options.skipExisting),
+    ),
+    // A fault here comes again with the first file, which reports it.
+    warm(services, recipe.settings).catch(() => {}),
+  ]);
+  await files.close();
 }
 
 export function addDenoising(program: Command): void {
   const format = new Option(
     '--format <name>',
-    "the output's format (default: the input's)",
+    "the output's format (default: the input's, and dng for RAW)",
   ).choices(OUTPUT_FORMATS);
   const checkChoice = format.parseArg!.bind(format);
   withModelOptions(program)

@@ -4,7 +4,8 @@ import { STAGES } from '../denoise/catalogue.ts';
 import { LEVEL } from '../denoise/profile.ts';
 import { checkRange, recipeFor, type Recipe, type Wishes } from '../denoise/recipe.ts';
 import type { Rect } from '../image/raster.ts';
-import { BACKENDS, openServices, type BackendChoice, type NodeServices } from '../node/services.ts';
+import { BACKENDS, type BackendChoice } from '../node/runtimes.ts';
+import { openServices, type NodeServices } from '../node/services.ts';
 import { MAX_SIGMA } from '../noise/spec.ts';
 import { tell } from './terminal.ts';
 
@@ -33,7 +34,7 @@ export const withModelOptions = (command: Command): Command =>
   command
     .option(
       '--model <id>',
-      `vdn-photo (default), deamnet-photo (default with --sigma or --stages), vdn or deamnet`,
+      'vdn-photo (Fast, the default), deamnet-photo (Best, the default with --sigma or --stages), or for Gaussian noise vdn, vdn-best, deamnet or deamnet-best',
     )
     .addOption(
       new Option('--checkpoint <file>', 'a .pth of paper-size DeamNet or VDN').conflicts('model'),
@@ -52,7 +53,7 @@ export const withModelOptions = (command: Command): Command =>
     )
     .option('--stages <count>', `DeamNet's stages, 1 to ${STAGES}: fewer are faster`, number)
     .addOption(
-      new Option('--backend <name>', 'native needs onnxruntime-node')
+      new Option('--backend <name>', 'auto is native where that loads, or else wasm')
         .choices(BACKENDS)
         .default('auto'),
     );

@@ -1,17 +1,19 @@
 /** Runs graphs on onnxruntime, in the browser or in Node. */
 import type * as ort from 'onnxruntime-web';
 import { weightsOf, type ModelStore } from '../checkpoints/weights.ts';
-import type { Model } from './catalogue.ts';
+import { isShipped, type Model } from './catalogue.ts';
 import type { Task } from './runner.ts';
 
 export type Device = 'gpu' | 'cpu';
 
 export interface Target {
   device: Device;
-  precision: 'fp16' | 'fp32';
+  /** A graph that lacks the precision runs in fp32. */
+  precision: 'fp16' | 'fp32' | 'int8';
 }
 
 export const CPU: Target = { device: 'cpu', precision: 'fp32' };
+export const CPU_INT8: Target = { device: 'cpu', precision: 'int8' };
 export const GPU: Target = { device: 'gpu', precision: 'fp32' };
 export const GPU_FP16: Target = { device: 'gpu', precision: 'fp16' };
 
@@ -44,6 +46,8 @@ const ON_GPU: ort.InferenceSession.SessionOptions = {
 export class OnnxBackend implements Backend {
   /** Least recently used first. */
   readonly #open = new Map<string, ort.InferenceSession>();
+  /** The last that were read. A model's graphs share them. */
+  #weights: { id: string; data: Uint8Array } | undefined;
 
   constructor(
     private readonly runtime: OnnxRuntime,
@@ -57,8 +61,9 @@ export class OnnxBackend implements Backend {
     if (!session) {
       const [graph, data] = await Promise.all([
         this.store.file(file),
-        weightsOf(model, this.store),
+        this.#weights?.id === model.id ? this.#weights.data : weightsOf(model, this.store),
       ]);
+      if (isShipped(model)) this.#weights = { id: model.id, data };
       session = await this.runtime.InferenceSession.create(graph, {
         externalData: [{ path: model.weights, data }],
         logSeverityLevel: 3,
@@ -80,7 +85,7 @@ export class OnnxBackend implements Backend {
     const graph = model.graphs[role]!;
     const session = await this.#session(
       model,
-      (target.precision === 'fp16' && graph.half) || graph.file,
+      { fp32: graph.file, fp16: graph.half, int8: graph.int8 }[target.precision] ?? graph.file,
       target.device === 'gpu',
     );
     const { Tensor } = this.runtime;

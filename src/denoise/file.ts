@@ -4,7 +4,7 @@ import type { Picture } from '../image/picture.ts';
 import type { Raster } from '../image/raster.ts';
 import type { Compress } from '../noise/noise.ts';
 import type { Model } from './catalogue.ts';
-import { Denoiser } from './denoise.ts';
+import { Denoiser, type Settings } from './denoise.ts';
 import type { Recipe } from './recipe.ts';
 import type { TileRunner } from './runner.ts';
 import type { Watcher } from './schedule.ts';
@@ -54,6 +54,21 @@ export async function saveResult<Data>(
     notices: [...facts.notices, ...losses],
     hasLocation: facts.hasLocation && !options.removeLocation,
   };
+}
+
+/** Loads a model, and compiles its shaders, ahead of the first photo. */
+export async function warm(
+  { runner, models }: Services,
+  { model, stages }: Settings,
+): Promise<void> {
+  // Uneven sides, because the runtime has other Conv shaders for them than for the 32² check.
+  const [width, height] = [104, 72];
+  // A speck of red, as a grey picture may have other weights.
+  const data = new Uint8Array(3 * width * height).fill(1, 0, 1);
+  await new Denoiser(runner, models, { width, height, bands: 3, white: 255, data }).denoise({
+    model,
+    stages,
+  });
 }
 
 export async function denoiseFile<Data>(

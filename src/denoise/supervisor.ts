@@ -1,8 +1,8 @@
 /** Keeps a job going: checks a GPU before trusting it, and recovers when a back end fails. */
 import pLimit from 'p-limit';
-import { DegrainError, explained, type ErrorCode } from '../errors.ts';
-import { CPU, GPU, GPU_FP16, type Backend, type Device, type Target } from './backend.ts';
-import type { Model, Role } from './catalogue.ts';
+import { DegrainError, explained, rawText, type ErrorCode } from '../errors.ts';
+import { CPU, CPU_INT8, GPU, GPU_FP16, type Backend, type Device, type Target } from './backend.ts';
+import type { Graph, Model, Role } from './catalogue.ts';
 import { TileTooLarge, type Task, type TileRunner } from './runner.ts';
 import { leastSide, SIDE_STEP } from './tiles.ts';
 
@@ -26,6 +26,10 @@ const LARGEST_SIDE = { cpu: 1152, gpu: 2048 };
 /** Far under the two seconds after which Windows resets a GPU. */
 const GPU_TILE_SECONDS = 0.5;
 const RECOVERABLE: ErrorCode[] = ['memory', 'worker-stopped', 'model', 'unexpected'];
+
+/** About how much faster a graph's multiply-adds are done than those of fp32. */
+const gainOf = ({ int8 }: Graph, target: Target): number =>
+  int8 && target === CPU_INT8 ? 1.45 : 1;
 
 /** A ramp with noise on it, and a plausible σ where the graph takes one. */
 function probe(task: Task): Task {
@@ -63,7 +67,7 @@ export class Supervisor implements TileRunner {
 
   #targets(): Target[] {
     const { gpu } = this.platform;
-    return [...(gpu?.fp16 ? [GPU_FP16] : []), ...(gpu ? [GPU] : []), CPU];
+    return [...(gpu?.fp16 ? [GPU_FP16] : []), ...(gpu ? [GPU] : []), CPU_INT8];
   }
 
   #recordOf({ id }: Model): { targets: Target[]; restarts: number } {
@@ -76,7 +80,8 @@ export class Supervisor implements TileRunner {
   }
 
   macPerSecond(model: Model): number {
-    return this.#macPerSecond[this.targetOf(model).device];
+    const target = this.targetOf(model);
+    return this.#macPerSecond[target.device] * gainOf(model.graphs.denoise, target);
   }
 
   tileSide(model: Model, role: Role): number {
@@ -156,7 +161,8 @@ export class Supervisor implements TileRunner {
     }
     const start = performance.now();
     const output = await backend.run(task, used);
-    const mac = task.tile.width * task.tile.height * task.model.graphs[task.role]!.mac;
+    const graph = task.model.graphs[task.role]!;
+    const mac = (task.tile.width * task.tile.height * graph.mac) / gainOf(graph, used);
     // Small tiles measure only the overhead of a call.
     if (mac > 2e9) this.#macPerSecond[device] = mac / ((performance.now() - start) / 1000);
     if (!allFinite(output)) throw new DegrainError('model', 'it gave values that are not numbers');
@@ -170,7 +176,10 @@ export class Supervisor implements TileRunner {
     const cause = fault.message.replace(/\.$/, '');
     const failed = `Denoising on ${nameOf(target)} failed (${cause}).`;
     const wrong = fault.code === 'model';
-    if (target.device === 'gpu' && (wrong || attempt > 0 || ++record.restarts > 2)) {
+    if (/WebGPU adapter/i.test(rawText(fault.cause))) {
+      record.targets = [CPU_INT8];
+      this.#report(CPU_INT8, 'WebGPU found no adapter, so Degrain went on with the CPU.');
+    } else if (target.device === 'gpu' && (wrong || attempt > 0 || ++record.restarts > 2)) {
       record.targets.shift();
       const next = this.targetOf(model);
       this.#report(next, `${failed} Degrain went on with ${nameOf(next)}.`);

@@ -4,7 +4,8 @@ import { recipeFor, type Wishes } from '../denoise/recipe.ts';
 import type { Progress } from '../denoise/schedule.ts';
 import { AMOUNTS } from '../denoise/strength.ts';
 import { DegrainError, explained } from '../errors.ts';
-import { BACKENDS, openServices, type BackendChoice, type NodeServices } from './services.ts';
+import { BACKENDS, type BackendChoice } from './runtimes.ts';
+import { openServices, type NodeServices } from './services.ts';
 
 export { DegrainError, type ErrorCode } from '../errors.ts';
 export type { Progress };

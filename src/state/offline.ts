@@ -1,19 +1,23 @@
 /** The page's side of the service worker: isolation, offline files, updates and installing. */
 import { create } from 'zustand';
-import { SHARED_CACHE, type Answer, type Question } from '../hosting/protocol.ts';
+import {
+  gpuRuntime,
+  SHARED_CACHE,
+  type Answer,
+  type Question,
+  type Stock,
+} from '../hosting/protocol.ts';
 import { tell } from './messages.ts';
+import { useWorker } from './worker.ts';
 
 interface InstallPrompt extends Event {
   prompt(): Promise<unknown>;
 }
 
-export const useOffline = create<{
-  /** The share of the app's bytes that is stored. Absent without a service worker. */
-  stored?: number;
-  trouble?: string | undefined;
-  update?: ServiceWorker;
-  install?: InstallPrompt | undefined;
-}>(() => ({}));
+/** The stock is absent without a service worker, and until storing has begun. */
+export const useOffline = create<
+  Partial<Stock> & { update?: ServiceWorker; install?: InstallPrompt | undefined }
+>(() => ({}));
 const set = useOffline.setState;
 
 const RELOADED = 'degrain-reloaded';
@@ -62,15 +66,19 @@ export async function ensureIsolation(): Promise<string | undefined> {
 }
 
 let timer: ReturnType<typeof setTimeout>;
+let storing: ServiceWorkerRegistration | undefined;
 
 /** Asks again until everything is stored: the browser may stop a service worker at any time. */
-function storeEverything(registration: ServiceWorkerRegistration): void {
+export function storeForOffline(models: string[] = []): void {
+  if (!storing) return;
   clearTimeout(timer);
-  timer = setTimeout(() => storeEverything(registration), RETRY_MS);
-  ask(registration.active!, 'store', (answer) => {
+  timer = setTimeout(() => storeForOffline(), RETRY_MS);
+  const runtime = useWorker.getState().backend?.device === 'gpu' ? [gpuRuntime()] : [];
+  ask(storing.active!, { store: [...runtime, ...models] }, (answer) => {
     if (!('stored' in answer)) return;
-    if (answer.trouble || answer.stored !== useOffline.getState().stored)
-      set({ stored: answer.stored, trouble: answer.trouble });
+    // A trouble shows until there is progress.
+    const stuck = !answer.trouble && answer.stored === useOffline.getState().stored;
+    set(stuck ? { parts: answer.parts } : answer);
     if (answer.stored === 1) clearTimeout(timer);
   });
 }
@@ -80,7 +88,8 @@ export function keepStorage(): void {
   navigator.storage?.persist?.().catch(() => {});
 }
 
-export async function startOffline(): Promise<void> {
+/** Nothing is stored ahead of what the first photo needs, which has come when `warm` settles. */
+export async function startOffline(warm: Promise<unknown>): Promise<void> {
   addEventListener('beforeinstallprompt', (event) => {
     event.preventDefault();
     set({ install: event as InstallPrompt });
@@ -100,10 +109,10 @@ export async function startOffline(): Promise<void> {
   watch();
   offer();
   setInterval(() => registration.update().catch(() => {}), UPDATE_CHECK_MS);
-  const ready = await navigator.serviceWorker.ready;
-  storeEverything(ready);
+  [storing] = await Promise.all([navigator.serviceWorker.ready, warm]);
+  storeForOffline();
   // The browser may have cleared its storage while this tab was in the background.
-  document.addEventListener('visibilitychange', () => document.hidden || storeEverything(ready));
+  document.addEventListener('visibilitychange', () => document.hidden || storeForOffline());
 }
 
 const isAlone = (worker: ServiceWorker, question: Question): Promise<boolean> =>

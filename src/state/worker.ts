@@ -76,9 +76,8 @@ export function follow<News, T>(
 export const drawLayer = (layer: LayerName, frame: Frame): Promise<ImageBitmap | undefined> =>
   callWorker((api) => api.draw(layer, frame));
 
-export function warmUp(): void {
+export const warmUp = (): Promise<void> =>
   callWorker((api) => api.warm({ model: DEFAULT_MODEL })).catch(report);
-}
 
 usePreferences.subscribe(({ backend }, before) => {
   if (backend !== before.backend && connection) ready = connection.call(configure);

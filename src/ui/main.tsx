@@ -60,8 +60,7 @@ async function start(): Promise<void> {
     takeFiles(Promise.all(files.map((file) => file.getFile()))),
   );
   if (navigator.serviceWorker?.controller) takeFiles(takeSharedFiles());
-  startOffline().catch(report);
-  warmUp();
+  startOffline(warmUp()).catch(report);
 }
 
 void start();

@@ -2,15 +2,22 @@
 import { explained, notLoaded } from '../errors.ts';
 import type { Bytes } from '../image/bytes.ts';
 
-export async function fetchBytes(url: string | URL): Promise<Bytes> {
+export async function fetchBytes(
+  url: string | URL,
+  through?: GenericTransformStream,
+): Promise<Bytes> {
   try {
     const response = await fetch(url);
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
-    return new Uint8Array(await response.arrayBuffer());
+    const whole = through ? new Response(response.body!.pipeThrough(through)) : response;
+    return new Uint8Array(await whole.arrayBuffer());
   } catch (error) {
     throw notLoaded(error);
   }
 }
+
+export const fetchPacked = (url: string): Promise<Bytes> =>
+  fetchBytes(url, new DecompressionStream('gzip'));
 
 export async function bytesOf(file: Blob): Promise<Bytes> {
   try {

@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import type { Files } from '../denoise/file.ts';
 import { codeOf, DegrainError, type ErrorCode } from '../errors.ts';
 import type { DisplaySpace } from '../image/display.ts';
-import type { SaveOptions } from '../image/formats.ts';
+import { planSave, type SaveOptions } from '../image/formats.ts';
 import type { Picture } from '../image/picture.ts';
 import { copyOf, type Raster } from '../image/raster.ts';
 import { Connection } from './connection.ts';
@@ -24,9 +24,20 @@ const GRACE_MS = 1000;
 
 const isLarge = ({ data }: Raster): boolean => data.byteLength > LARGE_BYTES;
 
+const isHeif = (file: Blob): Promise<boolean> =>
+  file
+    .slice(4, 11)
+    .text()
+    .then(
+      (type) => /^ftyp(?!crx)/.test(type),
+      () => false,
+    );
+
 export class WorkerFiles implements Files<Blob> {
   readonly #oneAtATime = pLimit(1);
   #connection: Connection<FilesApi> | undefined;
+  /** The codec for AVIF and HEIC is a large download, and can only be loaded at the start. */
+  #heif = false;
   space: DisplaySpace = 'srgb';
   handheld = false;
 
@@ -39,9 +50,9 @@ export class WorkerFiles implements Files<Blob> {
     );
     let timer;
     try {
-      await connection.call((api) => api.download());
+      await connection.call((api) => api.download(this.#heif));
       timer = setTimeout(() => connection.close(), START_MS);
-      await connection.call((api) => api.start(this.handheld));
+      await connection.call((api) => api.start(this.handheld, this.#heif));
       return connection;
     } catch (error) {
       connection.close();
@@ -65,9 +76,17 @@ export class WorkerFiles implements Files<Blob> {
   }
 
   /** `use` runs a second time, on a new worker, if the first dies. */
-  #call<T>(use: (api: Remote<FilesApi>) => Promise<T>, large: (result: T) => boolean): Promise<T> {
+  #call<T>(
+    use: (api: Remote<FilesApi>) => Promise<T>,
+    large: (result: T) => boolean,
+    needsHeif?: boolean | Promise<boolean>,
+  ): Promise<T> {
     const attempt = async (): Promise<T> => (await this.#alive()).call(use);
     return this.#oneAtATime(async () => {
+      if ((await needsHeif) && !this.#heif) {
+        this.#heif = true;
+        this.#connection?.close();
+      }
       try {
         const result = await attempt().catch((error: unknown) =>
           codeOf(error) === 'worker-stopped' ? attempt() : Promise.reject(error),
@@ -76,6 +95,7 @@ export class WorkerFiles implements Files<Blob> {
         return result;
       } catch (error) {
         if (FATAL.includes(codeOf(error))) this.#connection?.close();
+        if (codeOf(error) === 'download') this.#heif = false;
         throw error;
       }
     });
@@ -85,6 +105,7 @@ export class WorkerFiles implements Files<Blob> {
     return this.#call(
       (api) => api.read(file, this.space),
       ({ raster }) => isLarge(raster),
+      isHeif(file),
     );
   }
 
@@ -106,7 +127,11 @@ export class WorkerFiles implements Files<Blob> {
       return api.write(transfer({ raster: own, metadata, facts }, [own.data.buffer]), options);
     };
     try {
-      return await this.#call(send, () => isLarge(raster));
+      return await this.#call(
+        send,
+        () => isLarge(raster),
+        planSave(facts, options).format === 'avif',
+      );
     } finally {
       signal?.removeEventListener('abort', stop);
       clearTimeout(timer);

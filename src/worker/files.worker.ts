@@ -1,6 +1,7 @@
 /** Reads and writes files, so that the viewer stays live meanwhile. Pixels are handed over, not kept. */
 import { transfer } from 'comlink';
 import heifUrl from 'libheif-js/libheif-wasm/libheif.wasm?url';
+import rawUrl from 'libraw-wasm/dist/libraw.wasm?url';
 import avifUrl from 'wasm-vips/vips-heif.wasm?url';
 import vipsUrl from 'wasm-vips/vips.wasm?url';
 import scriptUrl from '../../node_modules/wasm-vips/lib/vips-es6.js?url';
@@ -21,7 +22,7 @@ let codecs: Codecs;
 
 const api = {
   /** Fills the browser's cache, so that a slow connection isn't taken for a hang in `start`. */
-  async download(): Promise<void> {
+  async download(heif: boolean): Promise<void> {
     // Unbundled, because libvips starts its threads from its own script.
     const script = import(/* @vite-ignore */ scriptUrl).catch((cause: unknown) =>
       Promise.reject(notLoaded(cause)),
@@ -29,17 +30,18 @@ const api = {
     [{ default: startCodecs }] = await Promise.all([
       script,
       fetchBytes(vipsUrl),
-      fetchBytes(avifUrl),
+      heif && fetchBytes(avifUrl),
     ]);
   },
 
-  async start(handheld: boolean): Promise<void> {
+  async start(handheld: boolean, heif: boolean): Promise<void> {
     restrain(handheld);
     const vips = await startVips(startCodecs, {
+      ...(!heif && { dynamicLibraries: [] }),
       mainScriptUrlOrBlob: scriptUrl,
       locateFile: (name) => (name.includes('heif') ? avifUrl : vipsUrl),
     }).catch((error: unknown) => Promise.reject(explained(error)));
-    codecs = { vips, heifBinary: () => fetchBytes(heifUrl) };
+    codecs = { vips, heifBinary: () => fetchBytes(heifUrl), rawBinary: () => fetchBytes(rawUrl) };
   },
 
   async read(file: Blob, space: DisplaySpace): Promise<Picture> {

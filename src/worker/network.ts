@@ -1,7 +1,7 @@
 /** Chooses between WebGPU and WASM, and makes a supervisor whose back ends are workers. */
 import { CPU, type Backend, type Device, type Target } from '../denoise/backend.ts';
 import { GPU_BYTES, Supervisor } from '../denoise/supervisor.ts';
-import { codeOf } from '../errors.ts';
+import { codeOf, DegrainError } from '../errors.ts';
 import { Connection } from './connection.ts';
 import type { NetworkApi } from './network.worker.ts';
 
@@ -25,6 +25,9 @@ async function start(device: Device, handheld: boolean): Promise<Backend> {
     await connection.call((api) => api.start(device, handheld, threaded));
   } catch (error) {
     connection.close();
+    // The CPU's runtime is always stored, and takes over.
+    if (device === 'gpu' && codeOf(error) === 'download')
+      throw new DegrainError('model', 'its runtime could not be loaded');
     throw error;
   }
   let answered = false;

@@ -1,17 +1,25 @@
 /** Runs tiles on onnxruntime-web. It holds no picture, so it can be killed and replaced freely. */
 import { transfer } from 'comlink';
-import gpuScript from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.mjs?url';
-import gpuBinary from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.wasm?url';
+import asyncifyScript from 'onnxruntime-web/ort-wasm-simd-threaded.asyncify.mjs?url';
+import jspiScript from 'onnxruntime-web/ort-wasm-simd-threaded.jspi.mjs?url';
 import cpuScript from 'onnxruntime-web/ort-wasm-simd-threaded.mjs?url';
-import cpuBinary from 'onnxruntime-web/ort-wasm-simd-threaded.wasm?url';
+import asyncifyBinary from 'runtimes/ort-wasm-simd-threaded.asyncify.packed?url';
+import jspiBinary from 'runtimes/ort-wasm-simd-threaded.jspi.packed?url';
+import cpuBinary from 'runtimes/ort-wasm-simd-threaded.packed?url';
 import { OnnxBackend, type Device, type Target } from '../denoise/backend.ts';
 import type { Task } from '../denoise/runner.ts';
-import { fetchBytes } from './assets.ts';
+import { gpuRuntime } from '../hosting/protocol.ts';
+import { fetchPacked } from './assets.ts';
 import { serve } from './connection.ts';
 import { MODEL_STORE } from './models.ts';
 import { restrain } from './restraint.ts';
 
 const START_MS = 30_000;
+const RUNTIMES = {
+  cpu: [() => import('onnxruntime-web/wasm'), cpuScript, cpuBinary],
+  jspi: [() => import('onnxruntime-web/jspi'), jspiScript, jspiBinary],
+  asyncify: [() => import('onnxruntime-web/webgpu'), asyncifyScript, asyncifyBinary],
+} as const;
 
 let runtime: typeof import('onnxruntime-web');
 let backend: OnnxBackend;
@@ -28,10 +36,11 @@ const api = {
   async start(device: Device, handheld: boolean, threaded: boolean): Promise<void> {
     restrain(handheld);
     const gpu = device === 'gpu';
-    runtime = await (gpu ? import('onnxruntime-web/webgpu') : import('onnxruntime-web/wasm'));
+    const [load, script, binary] = RUNTIMES[gpu ? gpuRuntime() : 'cpu'];
+    runtime = await load();
     const { wasm, webgpu } = runtime.env;
-    wasm.wasmBinary = await fetchBytes(gpu ? gpuBinary : cpuBinary);
-    wasm.wasmPaths = { mjs: gpu ? gpuScript : cpuScript };
+    wasm.wasmBinary = await fetchPacked(binary);
+    wasm.wasmPaths = { mjs: script };
     wasm.numThreads = threaded && !gpu ? navigator.hardwareConcurrency : 1;
     wasm.initTimeout = START_MS;
     webgpu.powerPreference = 'high-performance';

@@ -4,21 +4,31 @@ import { Denoiser, type Settings } from '../denoise/denoise.ts';
 import { MAP_CELL } from '../denoise/estimate.ts';
 import { saveResult } from '../denoise/file.ts';
 import type { Recipe } from '../denoise/recipe.ts';
-import type { Progress } from '../denoise/schedule.ts';
+import type { Progress, Watcher } from '../denoise/schedule.ts';
 import { applyStrength } from '../denoise/strength.ts';
 import type { Facts, Picture } from '../image/picture.ts';
 import { around, copyOf, type Point, type Raster } from '../image/raster.ts';
+import { developed } from '../image/raw/develop.ts';
 import { checkSameSize, compare, type Scores } from '../metrics/metrics.ts';
 import { withCameraNoise } from '../noise/grain.ts';
 import type { Layer } from '../view/render.ts';
 import { sigmaScale, type Scale } from '../view/scales.ts';
 import { toBitmap, type WorkerServices } from './services.ts';
 
+interface Result {
+  raster: Raster;
+  /** As JSON. */
+  settings: string;
+  seconds: number;
+}
+
 interface Held {
   picture: Picture;
   denoiser: Denoiser;
-  /** The last that was finished, with its settings as JSON. */
-  result?: { raster: Raster; settings: string };
+  /** The last that was finished. */
+  result?: Result;
+  /** While two models are compared: what shows of the other, and each one's last result. */
+  rival?: { raster: Raster; results: Map<string, Result> } | undefined;
   /** The one that is being made, tile by tile. */
   draft?: Raster | undefined;
   map?: Layer;
@@ -36,7 +46,7 @@ export interface PhotoScores {
   denoised: Scores | undefined;
 }
 
-export type PhotoLayer = 'original' | 'result' | 'noise map';
+export type PhotoLayer = 'original' | 'result' | 'rival' | 'noise map';
 
 const THUMBNAIL = { width: 128, height: 128 };
 
@@ -50,6 +60,28 @@ async function glimpseOf(picture: Picture): Promise<Glimpse> {
 
 /** The page asked for something that has gone since, and will ask anew. */
 const outdated = (): never => AbortSignal.abort().throwIfAborted() as never;
+
+/** `show` is given the raster at once. It starts as a copy of `over`, or of the original. */
+async function make(
+  held: Held,
+  settings: Settings,
+  watcher: Watcher,
+  over: Result | undefined,
+  show: (raster: Raster) => void,
+): Promise<Result> {
+  const [start, key] = [performance.now(), JSON.stringify(settings)];
+  const kept = held.rival?.results.get(settings.model);
+  if (kept?.settings === key) {
+    show(kept.raster);
+    return kept;
+  }
+  const raster = copyOf((over ?? held.picture).raster);
+  show(raster);
+  await held.denoiser.denoise(settings, watcher, raster);
+  const result = { raster, settings: key, seconds: (performance.now() - start) / 1000 };
+  held.rival?.results.set(settings.model, result);
+  return result;
+}
 
 export class Photos {
   readonly #held = new Map<number, Held>();
@@ -86,8 +118,9 @@ export class Photos {
   }
 
   layer(id: number, name: PhotoLayer): Layer | undefined {
-    const { picture, draft, result, map } = this.#held.get(id) ?? {};
-    const raster = name === 'result' && (draft ?? result?.raster);
+    const { picture, draft, result, rival, map } = this.#held.get(id) ?? {};
+    const raster =
+      name === 'rival' ? rival?.raster : name === 'result' && (draft ?? result?.raster);
     if (!picture || name === 'noise map') return map;
     return raster ? { raster, original: picture.raster, table: picture.table } : picture;
   }
@@ -114,18 +147,39 @@ export class Photos {
     onProgress: (progress: Progress) => void,
     signal: AbortSignal,
   ): Promise<number> {
-    const start = performance.now();
     const held = this.#get(id);
-    const raster = (held.draft = copyOf(held.result?.raster ?? held.picture.raster));
     // Only a photo that someone is looking at has a first look.
     const focus = viewed ? (): Point | undefined => held.focus : undefined;
     try {
-      await held.denoiser.denoise(settings, { signal, onProgress, focus }, raster);
+      const watcher = { signal, onProgress, focus };
+      held.result = await make(
+        held,
+        settings,
+        watcher,
+        held.result,
+        (draft) => (held.draft = draft),
+      );
     } finally {
       held.draft = undefined;
     }
-    held.result = { raster, settings: JSON.stringify(settings) };
-    return (performance.now() - start) / 1000;
+    return held.result.seconds;
+  }
+
+  async denoiseRival(
+    id: number,
+    settings: Settings,
+    onProgress: (progress: Progress) => void,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const held = this.#get(id);
+    const rival = (held.rival ??= { raster: held.picture.raster, results: new Map() });
+    if (held.result) rival.results.set(JSON.parse(held.result.settings).model, held.result);
+    const watcher = { signal, onProgress, focus: () => held.focus };
+    await make(held, settings, watcher, undefined, (raster) => (rival.raster = raster));
+  }
+
+  dropRival(id: number): void {
+    delete this.#held.get(id)?.rival;
   }
 
   async mapNoise(id: number, { model, patch }: Settings, signal: AbortSignal): Promise<Scale> {
@@ -139,7 +193,7 @@ export class Photos {
 
   async setReference(id: number, file: File | undefined): Promise<void> {
     const held = this.#get(id);
-    const raster = file && (await this.services.files.read(file)).raster;
+    const raster = file && developed((await this.services.files.read(file)).raster);
     if (raster) checkSameSize(raster, held.picture.raster);
     held.reference = raster && { raster };
   }
@@ -151,8 +205,8 @@ export class Photos {
     const mixed =
       recipe && applyStrength(original, this.#resultFor(held, recipe.settings), recipe.amounts);
     return {
-      noisy: (reference.noisy ??= compare(reference.raster, original)),
-      denoised: mixed && compare(reference.raster, mixed),
+      noisy: (reference.noisy ??= compare(reference.raster, developed(original))),
+      denoised: mixed && compare(reference.raster, developed(mixed)),
     };
   }
 

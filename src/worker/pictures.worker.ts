@@ -4,7 +4,8 @@
  */
 import { transfer, type ProxyMarked } from 'comlink';
 import { findModel, type Architecture, type Model } from '../denoise/catalogue.ts';
-import { Denoiser, type Settings } from '../denoise/denoise.ts';
+import type { Settings } from '../denoise/denoise.ts';
+import { warm } from '../denoise/file.ts';
 import type { DisplaySpace } from '../image/display.ts';
 import type { Frame } from '../view/render.ts';
 import { serve } from './connection.ts';
@@ -49,13 +50,10 @@ const api = {
     return { models: services.models, architectures: (await catalogue()).architectures };
   },
 
-  /** Loads the codecs and a model, and compiles its shaders, ahead of the first photo. */
   async warm(settings: Settings): Promise<void> {
-    services.files.warm().catch(() => {});
-    // Uneven sides, because the runtime has other Conv shaders for them than for the 32² check.
-    const [width, height] = [104, 72];
-    const blank = { width, height, bands: 3, white: 255, data: new Uint8Array(3 * width * height) };
-    await new Denoiser(services.runner, services.models, blank).denoise(settings);
+    const codecs = services.files.warm().catch(() => {});
+    await warm(services, settings);
+    await codecs;
   },
 
   async draw(layer: LayerName, frame: Frame): Promise<ImageBitmap | undefined> {

@@ -1,7 +1,7 @@
 /** Serves one version of the app, offline too, with the headers that a static host may lack. */
 import { headersFor } from '../headers.ts';
-import { SHARED_CACHE, type Answer, type AppFile, type Question } from '../protocol.ts';
-import { isStored, keepOnly, load } from './store.ts';
+import { BASE, SHARED_CACHE, type Answer, type AppFile, type Question } from '../protocol.ts';
+import { isStored, keepOnly, load, want, wantedOf } from './store.ts';
 
 declare const self: ServiceWorkerGlobalScope;
 
@@ -19,11 +19,10 @@ async function store(file: AppFile): Promise<void> {
 
 self.addEventListener('install', (event) => {
   // An update is offered only once it is whole, so taking it never costs working offline.
-  const isUpdate = self.registration.active !== null;
   event.waitUntil(
-    Promise.all(
-      FILES.filter(({ shell }) => shell || isUpdate).map<unknown>(isUpdate ? store : load),
-    ),
+    self.registration.active
+      ? wantedOf(FILES).then((files) => Promise.all(files.map(store)))
+      : Promise.all(FILES.filter(({ shell }) => shell).map(load)),
   );
 });
 
@@ -33,24 +32,34 @@ self.addEventListener('activate', (event) => {
   if (!self.registration.installing && !self.registration.waiting) event.waitUntil(keepOnly(FILES));
 });
 
-async function storeAll(answer: (answer: Answer) => void): Promise<void> {
-  const total = FILES.reduce((sum, { bytes }) => sum + bytes, 0);
-  const present = await Promise.all(FILES.map(isStored));
-  const missing = FILES.filter((_, i) => !present[i]).toSorted((a, b) => a.bytes - b.bytes);
-  let left = missing.reduce((sum, { bytes }) => sum + bytes, 0);
+const bytesOf = (files: AppFile[]): number => files.reduce((sum, { bytes }) => sum + bytes, 0);
+
+/** Adds `parts` to what is wanted, and stores all of that, or `only` one part. */
+async function storeWanted(
+  parts: string[],
+  answer: (answer: Answer) => void,
+  only?: string,
+): Promise<void> {
+  await Promise.all(parts.map(want));
+  const files = (await wantedOf(FILES)).filter(({ part }) => !only || part === only);
+  const present = await Promise.all(files.map(isStored));
+  const missing = files.filter((_, i) => !present[i]).toSorted((a, b) => a.bytes - b.bytes);
+  const report = (trouble?: string): void =>
+    answer({
+      stored: 1 - bytesOf(missing) / bytesOf(files),
+      parts: [...new Set(files.map(({ part }) => part))]
+        .filter((part) => missing.every((file) => file.part !== part))
+        .map((part) => part ?? BASE),
+      trouble,
+    });
   try {
-    for (const file of missing) {
-      answer({ stored: 1 - left / total });
-      await store(file);
-      left -= file.bytes;
+    for (report(); missing.length > 0; report()) {
+      await store(missing[0]!);
+      missing.shift();
     }
-    answer({ stored: 1 });
   } catch (error) {
     const full = error instanceof DOMException && error.name === 'QuotaExceededError';
-    answer({
-      stored: 1 - left / total,
-      trouble: full ? "the browser's storage is full" : 'waiting for a connection',
-    });
+    report(full ? "the browser's storage is full" : 'waiting for a connection');
   }
 }
 
@@ -66,8 +75,13 @@ async function takeOver(answer: (answer: Answer) => void): Promise<void> {
 }
 
 self.addEventListener('message', (event) => {
-  const handle = { store: storeAll, alone: checkAlone, update: takeOver }[event.data as Question];
-  event.waitUntil(handle((answer) => event.ports[0]?.postMessage(answer)));
+  const question = event.data as Question;
+  const reply = (answer: Answer): void => event.ports[0]?.postMessage(answer);
+  event.waitUntil(
+    typeof question === 'object'
+      ? storeWanted(question.store, reply)
+      : { alone: checkAlone, update: takeOver }[question](reply),
+  );
 });
 
 async function respond(file: AppFile): Promise<Response> {
@@ -92,5 +106,10 @@ self.addEventListener('fetch', (event) => {
   const file = byUrl.get(origin + pathname);
   if (event.request.method === 'POST' && origin + pathname === `${scope}share`)
     event.respondWith(receiveShare(event.request));
-  else if (file && event.request.method === 'GET') event.respondWith(respond(file));
+  else if (file && event.request.method === 'GET') {
+    const response = respond(file);
+    event.respondWith(response);
+    const { part } = file;
+    if (part) event.waitUntil(response.then(() => storeWanted([part], () => {}, part)));
+  }
 });

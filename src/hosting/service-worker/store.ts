@@ -42,8 +42,20 @@ export async function load(file: AppFile): Promise<Response> {
   return (await downloading.get(key)!).clone();
 }
 
+/** A mark outlasts the files, so that an update stores the same parts. */
+const markOf = (part = ''): string => `${scope}wanted/${part}`;
+
+export const want = async (part: string): Promise<void> =>
+  (await cache()).put(markOf(part), new Response()).catch(() => {});
+
+export async function wantedOf(files: AppFile[]): Promise<AppFile[]> {
+  const keys = new Set((await (await cache()).keys()).map(({ url }) => url));
+  return files.filter(({ part }) => !part || keys.has(markOf(part)));
+}
+
 export async function keepOnly(files: AppFile[]): Promise<void> {
-  const [opened, wanted] = [await cache(), new Set(files.map(keyOf))];
+  const opened = await cache();
+  const wanted = new Set(files.flatMap((file) => [keyOf(file), markOf(file.part)]));
   for (const request of await opened.keys())
     if (!wanted.has(request.url)) await opened.delete(request);
 }

@@ -10,6 +10,8 @@ export const useTools = create(() => ({
   overlay: false,
   brighten: false,
   noiseMap: false,
+  /** The other of Fast and Best takes the original's place. */
+  comparing: false,
 }));
 
 /** Adds a stroke, or replaces the last one as it grows. */
@@ -22,5 +24,5 @@ export const undoStroke = (): void =>
   choose({ strokes: viewedPhoto()!.choices.strokes.slice(0, -1) });
 
 useWorkspace.subscribe(({ viewed }, before) => {
-  if (viewed !== before.viewed) useTools.setState({ tool: 'pan' });
+  if (viewed !== before.viewed) useTools.setState({ tool: 'pan', comparing: false });
 });

@@ -1,6 +1,7 @@
-import type { ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { PUBLISHED } from '../../checkpoints/published.ts';
 import { isShipped, type Model, type Network } from '../../denoise/catalogue.ts';
+import { BASE } from '../../hosting/protocol.ts';
 import { report } from '../../state/messages.ts';
 import {
   addModel,
@@ -10,6 +11,7 @@ import {
   removeModel,
   useIsInUse,
 } from '../../state/models.ts';
+import { storeForOffline, useOffline } from '../../state/offline.ts';
 import { useWorker } from '../../state/worker.ts';
 import { bytesText } from '../../metrics/format.ts';
 import { Failure } from '../parts/controls.tsx';
@@ -19,7 +21,7 @@ import { Dialog } from './Dialog.tsx';
 
 function Entry(props: {
   name: string;
-  network: (Network & Pick<Model, 'grey'>) | undefined;
+  network: (Network & Pick<Model, 'grey' | 'mosaic'>) | undefined;
   about: string;
   children: ReactNode;
 }): ReactNode {
@@ -30,7 +32,7 @@ function Entry(props: {
         <p className="name">{name}</p>
         <p className="muted">
           {network &&
-            `${bytesText(network.bytes + (network.grey?.bytes ?? 0))} · ${Math.round(network.graphs.denoise.mac / 1000).toLocaleString('en')} k multiply-adds a pixel`}
+            `${bytesText(network.bytes + ((network.grey ?? network.mosaic)?.bytes ?? 0))} · ${Math.round(network.graphs.denoise.mac / 1000).toLocaleString('en')} k multiply-adds a pixel`}
         </p>
         <p className="muted">{about}</p>
       </div>
@@ -53,6 +55,33 @@ function Installed({ model, about }: { model: Model; about: string }): ReactNode
   );
 }
 
+function Included({ models }: { models: Model[] }): ReactNode {
+  const { stored, parts } = useOffline();
+  // A model may have been used, and so stored, since the last answer.
+  useEffect(() => storeForOffline(), []);
+  const absent = models.filter(({ id, onDemand }) => !parts?.includes(onDemand ? id : BASE));
+  const stateOf = (model: Model): string =>
+    parts ? ` · ${absent.includes(model) ? 'Not stored yet' : 'Stored for offline use'}` : '';
+  return (
+    <>
+      <ul>
+        {models.map((model) => (
+          <Installed
+            key={model.id}
+            model={model}
+            about={`For ${model.noise === 'photo' ? 'real photos' : 'Gaussian noise'}${stateOf(model)}`}
+          />
+        ))}
+      </ul>
+      {parts && absent.length > 0 && (
+        <button disabled={stored !== 1} onClick={() => storeForOffline(absent.map(({ id }) => id))}>
+          Store all for offline use
+        </button>
+      )}
+    </>
+  );
+}
+
 export function ModelsDialog(): ReactNode {
   const { models, architectures } = useWorker();
   const own = models.filter(
@@ -67,15 +96,7 @@ export function ModelsDialog(): ReactNode {
           onRetry={() => reloadModels().catch(report)}
         />
       )}
-      <ul>
-        {models.filter(isShipped).map((model) => (
-          <Installed
-            key={model.id}
-            model={model}
-            about={`Degrain's own weights, for ${model.noise === 'photo' ? 'real photos' : 'Gaussian noise'}`}
-          />
-        ))}
-      </ul>
+      <Included models={models.filter(isShipped)} />
       <h3>The authors’ checkpoints</h3>
       <p className="muted">
         The papers’ exact networks, which are much slower. “Get” downloads one from GitHub and keeps

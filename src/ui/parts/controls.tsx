@@ -62,7 +62,7 @@ export function Segments<Value>({ label, value, onChange, options }: Choice<Valu
   return (
     <fieldset className="segments" aria-label={label}>
       {options.map(([option, text]) => (
-        <label key={text}>
+        <label key={String(option)}>
           <input
             type="radio"
             name={name}

@@ -1,20 +1,18 @@
 import { Pipette } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { STAGES, takesLevel, takesSigma, takesStages } from '../../denoise/catalogue.ts';
+import { takesLevel } from '../../denoise/catalogue.ts';
 import { LEAST_PATCH, LEVEL } from '../../denoise/profile.ts';
 import type { Amount } from '../../denoise/strength.ts';
 import type { Facts } from '../../image/picture.ts';
 import { sizeText, type Rect } from '../../image/raster.ts';
-import { MAX_SIGMA } from '../../noise/spec.ts';
 import { useWorker } from '../../state/worker.ts';
 import { NATURAL } from '../../state/workspace/choices.ts';
-import { useLevel } from '../../state/workspace/measures.ts';
 import type { Photo } from '../../state/workspace/photo.ts';
 import { choose } from '../../state/workspace/store.ts';
 import { useTools } from '../../state/workspace/tools.ts';
-import { Section, Segments, Select, Slider } from '../parts/controls.tsx';
-import { CostNotice } from '../parts/CostNotice.tsx';
+import { Section, Segments, Slider } from '../parts/controls.tsx';
 import { Presets } from './Presets.tsx';
+import { QualityControls } from './QualityControls.tsx';
 
 const LEVELS = [
   [70, 'Less'],
@@ -47,9 +45,7 @@ function NoisePicker({ patch }: { patch: Rect | undefined }): ReactNode {
 
 export function DenoiseControls({ photo, facts }: { photo: Photo; facts: Facts }): ReactNode {
   const { choices } = photo;
-  const { level, sigma, stages } = choices;
-  const estimate = useLevel(photo);
-  const exact = sigma ?? estimate;
+  const { level, sigma } = choices;
   const models = useWorker((state) => state.models);
   const model = models.find(({ id }) => id === choices.model);
   const amount = (label: string, key: Amount): ReactNode => (
@@ -60,15 +56,16 @@ export function DenoiseControls({ photo, facts }: { photo: Photo; facts: Facts }
       onChange={(value) => choose({ [key]: value })}
     />
   );
-  // The network and its stages that came with an exact σ go with it.
-  const chooseStep = (step: number): void =>
-    choose({
-      ...(sigma !== undefined && step === LEVEL.auto && { model: NATURAL.model }),
-      level: step,
-      sigma: undefined,
-    });
+  const chooseLevel = (value: number): void => choose({ level: value, sigma: undefined });
+  // Auto also leaves a network for Gaussian noise that came with an exact σ.
+  const chooseStep = (step: number): void => {
+    const leaves = sigma !== undefined && step === LEVEL.auto && model?.noise !== 'photo';
+    if (leaves) choose({ model: NATURAL.model });
+    chooseLevel(step);
+  };
   return (
     <Section title="Denoise">
+      {!facts.isMosaic && <QualityControls photo={photo} />}
       <Presets key={photo.id} look={choices} />
       <div className="pair">
         {amount('Strength', 'strength')}
@@ -86,7 +83,7 @@ export function DenoiseControls({ photo, facts }: { photo: Photo; facts: Facts }
             max={LEVEL.most}
             value={level}
             text={sigma !== undefined ? `σ ${sigma}` : level === LEVEL.auto ? 'Auto' : `${level}%`}
-            onChange={(value) => choose({ level: value, sigma: undefined })}
+            onChange={chooseLevel}
           />
           <Segments<number>
             label="Noise level steps"
@@ -96,36 +93,6 @@ export function DenoiseControls({ photo, facts }: { photo: Photo; facts: Facts }
           />
           {Math.min(facts.width, facts.height) >= LEAST_PATCH && (
             <NoisePicker patch={choices.patch} />
-          )}
-        </>
-      )}
-      {model && (
-        <>
-          <Select
-            label="Network"
-            value={model.id}
-            onChange={(id) => choose({ model: id })}
-            options={models.map((m) => [m.id, m.name])}
-          />
-          <CostNotice model={model} />
-          {!takesLevel(model) && <p className="muted">{model.name} finds the level itself.</p>}
-          {takesSigma(model) && exact !== undefined && (
-            <Slider
-              label="Exact σ"
-              max={MAX_SIGMA}
-              value={Math.round(exact)}
-              text={sigma === undefined ? 'As measured' : String(sigma)}
-              onChange={(value) => choose({ sigma: value })}
-            />
-          )}
-          {takesStages(model) && (
-            <Slider
-              label="Stages (fewer are faster)"
-              min={1}
-              max={STAGES}
-              value={stages}
-              onChange={(value) => choose({ stages: value })}
-            />
           )}
         </>
       )}

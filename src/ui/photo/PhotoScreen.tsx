@@ -12,6 +12,7 @@ import { DenoiseControls } from './DenoiseControls.tsx';
 import { discard, Filmstrip } from './Filmstrip.tsx';
 import { JobPanel } from './JobPanel.tsx';
 import { Measures } from './Measures.tsx';
+import { NetworkControls } from './NetworkControls.tsx';
 import './photo.css';
 import { PhotoViewer } from './PhotoViewer.tsx';
 import { SaveControls } from './SaveControls.tsx';
@@ -66,6 +67,7 @@ export function PhotoScreen({ photo }: { photo: Photo }): ReactNode {
           {facts && <BrushControls choices={photo.choices} />}
           {facts && <SaveControls choices={photo.choices} facts={facts} />}
           {several && <AllPhotos />}
+          {facts && <NetworkControls photo={photo} />}
           {facts && <Measures photo={photo} />}
         </div>
         <JobPanel photo={photo} several={several} />

@@ -6,6 +6,7 @@ import { prefer, usePreferences } from '../../state/preferences.ts';
 import { recipeOf } from '../../state/workspace/choices.ts';
 import { lookAt, useNoiseMap } from '../../state/workspace/measures.ts';
 import { isDenoised, type Photo } from '../../state/workspace/photo.ts';
+import { qualityOf, rivalOf, useRival } from '../../state/workspace/quality.ts';
 import { choose, useWorkspace } from '../../state/workspace/store.ts';
 import { paint, useTools } from '../../state/workspace/tools.ts';
 import type { PhotoLayer } from '../../worker/photos.ts';
@@ -80,16 +81,26 @@ export function PhotoViewer({ photo, facts }: { photo: Photo; facts: Facts }): R
   const { id, choices } = photo;
   const revision = useWorkspace((state) => state.revision);
   const working = useWorkspace((state) => state.job?.id === id);
-  const { tool, brush, overlay, brighten, noiseMap } = useTools();
+  const { tool, brush, overlay, brighten, noiseMap, comparing } = useTools();
   const layout = usePreferences((state) => state.layout);
   const scale = useNoiseMap(photo, noiseMap);
+  const rival = comparing ? rivalOf(photo) : undefined;
+  const rivalDone = useRival(photo, rival);
   const [held, hold] = useHold();
 
   const layer = (name: PhotoLayer): Content['layer'] => ({ photo: id, name });
   const original = { layer: layer('original'), revision: 0, brighten };
   const { amounts } = recipeOf(choices, facts);
   const idle = photo.held?.result ? 'Earlier settings' : 'Not denoised';
-  const state = isDenoised(photo) ? 'Denoised' : working ? 'Denoising…' : idle;
+  const finished = rival ? qualityOf(choices.model) : 'Denoised';
+  const state = isDenoised(photo) ? finished : working ? 'Denoising…' : idle;
+  const compared: Pane = rival
+    ? {
+        id: 'before',
+        content: { layer: layer('rival'), revision: rival + rivalDone, amounts, brighten },
+        caption: `${qualityOf(rival)}${rivalDone < 1 ? `, ${Math.floor(100 * rivalDone)}% done` : ''}`,
+      }
+    : { id: 'before', content: original, caption: brighten ? 'Original, brightened' : 'Original' };
   const before: Pane = scale
     ? {
         id: 'before',
@@ -99,7 +110,7 @@ export function PhotoViewer({ photo, facts }: { photo: Photo; facts: Facts }): R
         },
         caption: <Legend scale={scale} />,
       }
-    : { id: 'before', content: original, caption: brighten ? 'Original, brightened' : 'Original' };
+    : compared;
   const after: Pane = {
     id: 'after',
     content: {
