@@ -25,8 +25,11 @@ export function launch(): Promise<Browser> {
   return chromium.launch({ executablePath: findChromium(), args });
 }
 
-export async function withPage(measure: (page: Page) => Promise<void>): Promise<void> {
-  const server = await serve('dist', 0);
+export async function withPage(
+  measure: (page: Page) => Promise<void>,
+  build = 'dist',
+): Promise<void> {
+  const server = await serve(build, 0);
   const browser = await launch();
   const page = await browser.newPage({ viewport: { width: 1600, height: 1000 } });
   page.setDefaultTimeout(1_800_000);
@@ -86,8 +89,10 @@ export async function watchNetwork(page: Page): Promise<WatchedNetwork> {
         start = task?.role === 'denoise' ? performance.now() : 0;
         if (start) counts.pixels += task.tile.width * task.tile.height;
         const answered = start && counts.instant;
-        if (answered)
-          post({ id: data.id, type: 'RAW', value: task.tile.data }, [task.tile.data.buffer]);
+        if (answered) {
+          const value = task.tile.data.slice();
+          post({ id: data.id, type: 'RAW', value }, [value.buffer]);
+        }
         return Object.defineProperty(this, 'data', { value: answered ? null : data }).data;
       },
     });

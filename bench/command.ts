@@ -33,7 +33,7 @@ export async function againstOpenCv(): Promise<void> {
     join(FOLDER, 'theirs.jpg'),
   ];
   const times = await interleaved({
-    ours: () => seconds(() => degrain(input, '-o', ours, '--backend', 'native')),
+    ours: () => seconds(() => degrain(input, '-o', ours)),
     theirs: () => seconds(() => execFileSync(PYTHON, ['-c', NON_LOCAL_MEANS, input, theirs])),
   });
   const clean = await photoPixels(8, false);
@@ -44,7 +44,7 @@ export async function againstOpenCv(): Promise<void> {
     "Command line against OpenCV's non-local means, 8 MP",
     times.theirs / times.ours,
     '×',
-    { atLeast: 2 },
+    { atLeast: 4 },
     note,
   );
 }
@@ -69,7 +69,7 @@ export async function scaling(): Promise<void> {
     { atMost: 1.1 },
     `${times.large.toFixed(0)} s; one run`,
   );
-  row('Peak memory of the command line, 100 MP', peak, ' GB', { atMost: 2 });
+  row('Peak memory of the command line, 100 MP', peak, ' GB', { atMost: 1.3 });
   row(
     'Time a photo, batch of 20 against one',
     times.twenty / times.one / 20,

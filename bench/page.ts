@@ -1,10 +1,11 @@
 /** Benchmarks of the production build in Chromium. */
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
+import type { Page } from '@playwright/test';
 import { median } from '../src/experiment/benchmark.ts';
-import { download, drop, OPENED, until, watchNetwork, withPage, type Tally } from './browser.ts';
+import { download, drop, until, watchNetwork, withPage, type Tally } from './browser.ts';
 import { photoFile } from './inputs.ts';
-import { ROUNDS, row, seconds } from './report.ts';
+import { interleaved, ROUNDS, row, seconds } from './report.ts';
 
 export const networks = (): Promise<void> =>
   withPage(async (page) => {
@@ -15,7 +16,7 @@ export const networks = (): Promise<void> =>
     console.log(
       `| Back end | | | ${machine}${machine.includes('software') ? ' No measure of speed.' : ''} |`,
     );
-    const targets = [12, undefined, 25, 1.25, undefined];
+    const targets = [20, undefined, 25, 1.25, undefined];
     for (const [i, line] of (await page.locator('tbody tr').allInnerTexts()).entries()) {
       const [name, time, speed = '', psnr] = line.split('\t');
       const [ratio, rival] = speed.split('× ');
@@ -30,46 +31,64 @@ export const networks = (): Promise<void> =>
     }
   });
 
+const pipelinePhoto = async (): Promise<string> =>
+  process.env['DEGRAIN_BENCH_PHOTO'] ?? photoFile(12);
+
 export const pipeline = (): Promise<void> =>
   withPage(async (page) => {
-    const path = process.env['DEGRAIN_BENCH_PHOTO'] ?? (await photoFile(12));
+    const path = await pipelinePhoto();
     const network = await watchNetwork(page);
-    const once = async (instant: boolean): Promise<{ first: number; total: number } & Tally> => {
-      await network.restart(instant);
+    const runs: ({ first: number; total: number } & Tally)[] = [];
+    for (let round = 0; round < ROUNDS; round++) {
+      await network.restart(false);
       const first = await seconds(() =>
-        drop(page, path).then(() => until(page, instant ? OPENED : /s left/)),
+        drop(page, path).then(() => until(page, /s left|Denoised in/)),
       );
       const rest = await seconds(() => download(page));
-      return { first, total: first + rest, ...(await network.counts()) };
-    };
-    const [real, instant] = [[], []] as [
-      Awaited<ReturnType<typeof once>>[],
-      Awaited<ReturnType<typeof once>>[],
-    ];
-    for (let round = 0; round < ROUNDS; round++) {
-      real.push(await once(false));
-      instant.push(await once(true));
+      runs.push({ first, total: first + rest, ...(await network.counts()) });
     }
     const [, width, height] = /(\d+) × (\d+)/.exec(await page.locator('.sidebar').innerText())!;
-    const extra = real[0]!.pixels / Number(width) / Number(height);
+    const extra = runs[0]!.pixels / Number(width) / Number(height);
     const ratio = median(
-      real.map(({ total, milliseconds }) => (total * extra * 1000) / milliseconds),
+      runs.map(({ total, milliseconds }) => (total * extra * 1000) / milliseconds),
     );
     row(
       'Drop to saved file against the bare network, 12 MP',
       ratio,
       '×',
       { atMost: 1.35 },
-      `${median(real.map(({ total }) => total)).toFixed(1)} s`,
+      `${median(runs.map(({ total }) => total)).toFixed(1)} s on ${await page.getByTestId('backend').innerText()}`,
     );
     row('Extra pixels for halos and the first look', 100 * (extra - 1), '%', { atMost: 20 });
-    row('Drop to a denoised 512² region on screen', median(real.map(({ first }) => first)), ' s', {
+    row('Drop to a denoised 512² region on screen', median(runs.map(({ first }) => first)), ' s', {
       atMost: 2,
     });
-    row('Everything but the network', median(instant.map(({ total }) => total)), ' s', {
-      atMost: 2.5,
-    });
   });
+
+/** Each tile is answered at once. */
+export async function overhead(): Promise<void> {
+  const [path, before] = [await pipelinePhoto(), process.env['DEGRAIN_BENCH_BEFORE']];
+  const timerOn = async (page: Page): Promise<() => Promise<number>> => {
+    await (await watchNetwork(page)).restart(true);
+    return () => seconds(() => drop(page, path).then(() => download(page)));
+  };
+  const name = 'Everything but the network, 12 MP';
+  await withPage(async (page) => {
+    const now = await timerOn(page);
+    if (!before) return row(name, (await interleaved({ now })).now, ' s');
+    await withPage(async (old) => {
+      const times = await interleaved({ now, earlier: await timerOn(old) }, 5);
+      const note = `${times.now.toFixed(2)} s against ${times.earlier.toFixed(2)} s`;
+      row(
+        `${name}, against the earlier build`,
+        times.now / times.earlier,
+        '×',
+        { atMost: 0.6 },
+        note,
+      );
+    }, before);
+  });
+}
 
 export const viewer = (): Promise<void> =>
   withPage(async (page) => {

@@ -2,20 +2,23 @@
 import { availableParallelism, cpus } from 'node:os';
 import { againstOpenCv, formats, metrics, scaling } from './command.ts';
 import { batch, checkpoints, pageFormats } from './files.ts';
-import { firstScreen, networks, pipeline, playground, viewer } from './page.ts';
+import { firstScreen, networks, overhead, pipeline, playground, viewer } from './page.ts';
 import { precision } from './precision.ts';
 import { rawQuality, rawSpeed } from './raw.ts';
 import { threads } from './threads.ts';
+import { firstVisit } from './visit.ts';
 
 const ALL: Record<string, () => Promise<void>> = {
   networks,
   pipeline,
+  overhead,
   viewer,
   playground,
   batch,
   checkpoints,
   'page-formats': pageFormats,
   'first-screen': firstScreen,
+  'first-visit': firstVisit,
   opencv: againstOpenCv,
   scaling,
   threads,

@@ -5,16 +5,8 @@ import { createServer } from 'node:http';
 import { extname, join } from 'node:path';
 import { ISOLATION } from '../../src/hosting/headers.ts';
 import { DIST } from './app.ts';
+import { TYPES } from './types.ts';
 
-const TYPES = {
-  '.html': 'text/html',
-  '.js': 'text/javascript',
-  '.mjs': 'text/javascript',
-  '.css': 'text/css',
-  '.wasm': 'application/wasm',
-  '.txt': 'text/plain',
-  '.svg': 'image/svg+xml',
-};
 const hash = (content: Buffer | string) => createHash('sha256').update(content).digest('base64');
 
 /** A static host that can be stopped, can cut downloads short, and can publish a new build. */

@@ -191,7 +191,8 @@ export class Denoiser {
         if (gate)
           new Source(gate).paste(mean(planes(first + model.channels, 1)), placement, gate, 0);
       });
-    });
+      for (const tile of tiles) source.takeBack(tile);
+    }).finally(() => source.dropSpent());
   }
 
   /** `result` must start as a copy of the picture. It is written tile by tile. */

@@ -13,6 +13,8 @@ export function isFlat(
   x: number,
   y: number,
 ): boolean {
+  // Noise shows in the first two pixels.
+  if (x + 1 < width && data[y * width + x] !== data[y * width + x + 1]) return false;
   const [left, right] = [Math.max(0, x - MARGIN), Math.min(width, x + CELL + MARGIN)];
   const [top, bottom] = [Math.max(0, y - MARGIN), Math.min(height, y + CELL + MARGIN)];
   for (let channel = 0; channel < channels; channel++) {

@@ -9,6 +9,7 @@ import {
   type Encoding,
   type Raster,
   type Rect,
+  type Samples,
 } from '../image/raster.ts';
 import { withHiddenFilled } from './hidden.ts';
 import type { Tile } from './runner.ts';
@@ -48,6 +49,10 @@ function spread(
   );
 }
 
+function lookUp(from: Samples, offsets: Int32Array, table: Float32Array, to: Float32Array): void {
+  for (let x = 0; x < offsets.length; x++) to[x] = table[from[offsets[x]!]!]!;
+}
+
 export interface Mosaic extends Tile {
   /** Where each of its columns and rows lies in the picture. */
   columns: Int32Array;
@@ -63,6 +68,7 @@ export class Source {
   readonly #decode: Curve | undefined;
   /** `#encode` of every integer sample. */
   readonly #table: Float32Array | undefined;
+  readonly #spent: ArrayBufferLike[] = [];
 
   constructor(
     readonly raster: Raster,
@@ -87,22 +93,34 @@ export class Source {
     return hasAlpha(this.raster) && data[(y * width + x + 1) * bands - 1] === 0;
   }
 
-  /** One plane for each of `channels`, at the given columns and rows, then `spare` empty ones. */
+  /** One plane for each of `channels`, at the given columns and rows, then `spare` unset ones. */
   #sample(columns: Int32Array, rows: Int32Array, channels: number[], spare = 0): Tile {
     const { data, width, bands } = this.#readable;
-    const planes = new Float32Array((channels.length + spare) * rows.length * columns.length);
-    const [table, encode] = [this.#table, this.#encode];
-    let to = 0;
-    for (const channel of channels) {
-      for (const row of rows) {
-        const start = row * width * bands + (channel % colourBands(this.raster));
-        for (let x = 0; x < columns.length; x++) {
-          const value = data[start + columns[x]! * bands]!;
-          planes[to++] = table ? table[value]! : encode(value);
-        }
-      }
-    }
+    const length = (channels.length + spare) * rows.length * columns.length;
+    const room = this.#spent.pop();
+    const planes =
+      room && room.byteLength >= 4 * length
+        ? new Float32Array(room, 0, length)
+        : new Float32Array(length);
+    const offsets = columns.map((column) => column * bands);
+    rows.forEach((row, y) => {
+      channels.forEach((channel, plane) => {
+        const from = data.subarray(row * width * bands + (channel % colourBands(this.raster)));
+        const to = planes.subarray((plane * rows.length + y) * columns.length);
+        if (this.#table) lookUp(from, offsets, this.#table, to);
+        else for (let x = 0; x < offsets.length; x++) to[x] = this.#encode(from[offsets[x]!]!);
+      });
+    });
     return { width: columns.length, height: rows.length, data: planes };
+  }
+
+  /** Fresh memory takes longer to get than to fill, so a tile that is done with is used again. */
+  takeBack({ data }: Tile): void {
+    this.#spent.push(data.buffer);
+  }
+
+  dropSpent(): void {
+    this.#spent.length = 0;
   }
 
   cut({ x, y, width, height }: Rect, channels: number[], spare = 0): Tile {

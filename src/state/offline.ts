@@ -88,8 +88,8 @@ export function keepStorage(): void {
   navigator.storage?.persist?.().catch(() => {});
 }
 
-/** Nothing is stored ahead of what the first photo needs, which has come when `warm` settles. */
-export async function startOffline(warm: Promise<unknown>): Promise<void> {
+/** Storing waits for `quiet`, so that nothing is fetched ahead of what the first photo needs. */
+export async function startOffline(quiet: Promise<unknown>): Promise<void> {
   addEventListener('beforeinstallprompt', (event) => {
     event.preventDefault();
     set({ install: event as InstallPrompt });
@@ -109,7 +109,7 @@ export async function startOffline(warm: Promise<unknown>): Promise<void> {
   watch();
   offer();
   setInterval(() => registration.update().catch(() => {}), UPDATE_CHECK_MS);
-  [storing] = await Promise.all([navigator.serviceWorker.ready, warm]);
+  [storing] = await Promise.all([navigator.serviceWorker.ready, quiet]);
   storeForOffline();
   // The browser may have cleared its storage while this tab was in the background.
   document.addEventListener('visibilitychange', () => document.hidden || storeForOffline());

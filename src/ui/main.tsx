@@ -5,7 +5,7 @@ import { report } from '../state/messages.ts';
 import { ensureIsolation, finishUpdate, startOffline, takeSharedFiles } from '../state/offline.ts';
 import { usePreferences } from '../state/preferences.ts';
 import { warmUp } from '../state/worker.ts';
-import { hasUnsavedWork } from '../state/unsaved.ts';
+import { firstPhotoDone, hasUnsavedWork } from '../state/unsaved.ts';
 import { startWork } from '../state/workspace/work.ts';
 import './base.css';
 import { App } from './shell/App.tsx';
@@ -60,7 +60,7 @@ async function start(): Promise<void> {
     takeFiles(Promise.all(files.map((file) => file.getFile()))),
   );
   if (navigator.serviceWorker?.controller) takeFiles(takeSharedFiles());
-  startOffline(warmUp()).catch(report);
+  startOffline(warmUp().then(firstPhotoDone)).catch(report);
 }
 
 void start();

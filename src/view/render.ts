@@ -17,7 +17,7 @@ import { coloursOf, type Scale } from './scales.ts';
 
 export interface Layer {
   raster: Raster;
-  /** What strength mixes the raster with. */
+  /** What strength mixes the raster with. Only a raster that has one may change. */
   original?: Raster;
   table?: DisplayTable | undefined;
   /** For a map: how its values become colours. */
@@ -42,6 +42,34 @@ export interface Frame extends Size, Appearance {
 /** Points averaged along each side of a screen pixel, when zoomed out. */
 const MOST_TAPS = 3;
 
+/** The usual case, which has no need of weights. */
+function sampleRgbRow(
+  from: Samples,
+  rows: Int32Array,
+  columns: Int32Array,
+  half: number,
+  to: Samples,
+): void {
+  const taps = rows.length;
+  const share = 1 / (taps * taps);
+  for (let x = 0, i = 0; x < columns.length; x += taps, i += 3) {
+    // prettier-ignore
+    let red = 0, green = 0, blue = 0;
+    for (let v = 0; v < taps; v++) {
+      const row = rows[v]!;
+      for (let u = x; u < x + taps; u++) {
+        const at = row + columns[u]!;
+        red += from[at]!;
+        green += from[at + 1]!;
+        blue += from[at + 2]!;
+      }
+    }
+    to[i] = red * share + half;
+    to[i + 1] = green * share + half;
+    to[i + 2] = blue * share + half;
+  }
+}
+
 function sample(raster: Raster, { rect, width, height }: Frame, cell: number): Raster {
   const { data: from, bands } = raster;
   const taps = clamp(Math.ceil(rect.width / width / cell - 0.01), 1, MOST_TAPS);
@@ -64,6 +92,11 @@ function sample(raster: Raster, { rect, width, height }: Frame, cell: number): R
   const { half } = storage(raster);
   const [alpha, colour] = [hasAlpha(raster), colourBands(raster) === 3];
   for (let y = 0, to = 0; y < height; y++) {
+    if (bands === 3) {
+      const line = data.subarray(3 * y * width);
+      sampleRgbRow(from, rows.subarray(y * taps, (y + 1) * taps), columns, half, line);
+      continue;
+    }
     for (let x = 0; x < width; x++) {
       // prettier-ignore
       let red = 0, green = 0, blue = 0, total = 0;
@@ -91,10 +124,20 @@ function sample(raster: Raster, { rect, width, height }: Frame, cell: number): R
   return { ...raster, width, height, data };
 }
 
+const lastSamples = new WeakMap<Raster, { key: string; small: Raster }>();
+
+/** For pixels that never change. An original shows in both panes, and under every strength. */
+function sampleOnce(raster: Raster, frame: Frame, cell: number): Raster {
+  const key = JSON.stringify([frame.rect, frame.width, frame.height, cell]);
+  if (lastSamples.get(raster)?.key !== key)
+    lastSamples.set(raster, { key, small: sample(raster, frame, cell) });
+  return lastSamples.get(raster)!.small;
+}
+
 /** From 100% on it is exactly what is saved. Below, Detail is judged on the smaller picture. */
 function mixed(original: Raster, denoised: Raster, frame: Frame, amounts: Amounts): Raster {
   const mix = (view: Frame): Raster =>
-    applyStrength(sample(original, view, 1), sample(denoised, view, 1), amounts, {
+    applyStrength(sampleOnce(original, view, 1), sample(denoised, view, 1), amounts, {
       picture: original,
       rect: view.rect,
     });
@@ -184,16 +227,23 @@ export function render(layer: Layer, frame: Frame): Uint8ClampedArray<ArrayBuffe
   const small =
     original && !isFull(amounts)
       ? mixed(original, layer.raster, frame, amounts)
-      : sample(layer.raster, frame, cell);
+      : (original ? sample : sampleOnce)(layer.raster, frame, cell);
   const rgba = new Uint8ClampedArray(4 * frame.width * frame.height).fill(255);
   if (scale) {
     colourise(small, scale, rgba);
     return rgba;
   }
   const shown = developed(small);
-  const { data, bands, white } = frame.brighten ? brightened(shown) : shown;
-  const step = colourBands(small) === 3 ? 1 : 0;
-  const [alpha, toBytes] = [hasAlpha(small), 255 / white];
+  paint(frame.brighten ? brightened(shown) : shown, table, rgba);
+  if (frame.overlay) tint(rgba, frame, layer.raster);
+  return rgba;
+}
+
+function paint(raster: Raster, table: DisplayTable | undefined, rgba: Uint8ClampedArray): void {
+  const { data, bands, white } = raster;
+  const step = colourBands(raster) === 3 ? 1 : 0;
+  const alpha = hasAlpha(raster);
+  const toBytes = 255 / white;
   for (let from = 0, to = 0; to < rgba.length; from += bands, to += 4) {
     if (table) {
       lookUp(
@@ -211,6 +261,4 @@ export function render(layer: Layer, frame: Frame): Uint8ClampedArray<ArrayBuffe
     }
     if (alpha) rgba[to + 3] = data[from + bands - 1]! * toBytes;
   }
-  if (frame.overlay) tint(rgba, frame, layer.raster);
-  return rgba;
 }

@@ -31,10 +31,18 @@ async function start(device: Device, handheld: boolean): Promise<Backend> {
     throw error;
   }
   let answered = false;
+  // A message would copy each tile twice, into fresh memory. Calls don't overlap, so this is reused.
+  let shared = new SharedArrayBuffer(0);
   return {
-    async run(...job) {
+    async run({ tile, ...task }, target) {
+      if (shared.byteLength < tile.data.byteLength)
+        shared = new SharedArrayBuffer(tile.data.byteLength);
+      const data = new Float32Array(shared, 0, tile.data.length);
+      data.set(tile.data);
       try {
-        const output = await connection.call((api) => api.run(...job));
+        const output = await connection.call((api) =>
+          api.run({ ...task, tile: { ...tile, data } }, target),
+        );
         answered = true;
         return output;
       } catch (error) {

@@ -80,6 +80,27 @@ def in_int8(serialised: bytes, network: nn.Module) -> bytes:
         rounding = make_node("QuantizeLinear", [node.input[1], *weight_grid], [weights], axis=0)
         return [rounding, integer]
 
+    def shuffle(node: onnx.NodeProto) -> list[onnx.NodeProto]:
+        """A CPU moves one axis, twice, in half the time that its DepthToSpace takes."""
+        steps: list[tuple[str, list[int]]] = [
+            ("Reshape", [-1, 2, 0, 0]),
+            ("Transpose", [0, 2, 3, 1]),
+            ("Reshape", [0, 0, -1]),
+            ("Unsqueeze", [0]),
+            ("Reshape", [-1, 2, 0, 0]),
+            ("Transpose", [0, 2, 1, 3]),
+            ("Reshape", [0, -1, 1, 0]),
+            ("Squeeze", [2]),
+            ("Unsqueeze", [0]),
+        ]
+        names = [node.input[0], *(f"{node.name}.{n}" for n in range(len(steps) - 1)), *node.output]
+        return [
+            make_node(kind, [source], [result], perm=numbers)
+            if kind == "Transpose"
+            else make_node(kind, [source, constant(numbers, np.int64)], [result])
+            for (kind, numbers), source, result in zip(steps, names, names[1:], strict=False)
+        ]
+
     blocks = {
         f"{PREFIX}{name}.first.weight": block
         for name, block in network.named_modules()
@@ -89,7 +110,7 @@ def in_int8(serialised: bytes, network: nn.Module) -> bytes:
     for first in remaining:
         block = blocks.get(first.input[1]) if first.op_type == "Conv" else None
         if block is None:
-            nodes.append(first)
+            nodes += shuffle(first) if first.op_type == "DepthToSpace" else [first]
             continue
         relu, second = next(remaining), next(remaining)
         assert (relu.op_type, second.op_type) == ("Relu", "Conv")
