@@ -14,7 +14,7 @@ const PYTHON = process.env['DEGRAIN_OPENCV_PYTHON'] ?? '/usr/bin/python3';
 const NON_LOCAL_MEANS =
   'import cv2, sys; cv2.imwrite(sys.argv[2], cv2.fastNlMeansDenoisingColored(cv2.imread(sys.argv[1]), None, 8, 10, 7, 21))';
 const PRINT_PEAK =
-  'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
+  'data:text/javascript,import{isMainThread}from"node:worker_threads";process.on("exit",()=>isMainThread&&console.log(process.resourceUsage().maxRSS))';
 
 /** Returns the process's peak memory in GB. */
 export const degrain = (...args: string[]): number =>

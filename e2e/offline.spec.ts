@@ -3,7 +3,8 @@ import { expect, type Page } from '@playwright/test';
 import { compare } from '../src/metrics/metrics.ts';
 import { checkpoint, hasPytorch } from '../test/support/checkpoints.ts';
 import { hasShared, shared } from '../test/support/paths.ts';
-import { scene } from '../test/support/pictures.ts';
+import { onDisk, scene } from '../test/support/pictures.ts';
+import { shoot } from '../test/support/raw.ts';
 import { done, dragIn, noisyFile, open, pixelsOf, save, setBackend, test } from './support/app.ts';
 import { startHost } from './support/host.ts';
 
@@ -29,7 +30,7 @@ test.describe(() => {
     page,
   }) => {
     const host = await startHost({ isolated: true });
-    host.cut = /asyncify.*wasm/;
+    host.cut = /vips-heif.*wasm/;
     await page.goto(host.url);
     await expect(page.getByText('Not yet offline')).toBeVisible({ timeout: 90_000 });
     host.cut = undefined;
@@ -47,6 +48,8 @@ test.describe(() => {
       await open(page, shared('data/formats/heic/RGB_10__128x128.heif'));
       expect(await pixelsOf(await save(page))).toMatchObject({ width: 128, white: 65535 });
     }
+    await open(page, onDisk(shoot(scene(120, 100), { well: 500 }), 'raw.dng'));
+    expect(await save(page)).toMatch(/raw-denoised\.dng$/);
     await denoisesJpeg(page, 'b.jpg');
     await page.getByRole('link', { name: 'Playground' }).click();
     await expect(page.getByTestId('pane-vdn')).toContainText(/3\d\.\d\d dB/);
@@ -60,8 +63,32 @@ test.describe(() => {
       await expect(licences.locator('body')).toContainText(text);
     await licences.close();
     await page.keyboard.press('Escape');
-    await setBackend(page, 'WebGPU');
+    await expect(page.getByLabel('Messages')).toBeEmpty();
+
+    // This device had no use for the GPU's runtime.
+    expect(host.requests.filter((name) => /jspi|asyncify/.test(name))).toEqual([]);
+    await page.getByRole('button', { name: 'Settings' }).click();
+    await page.getByRole('radio', { name: 'WebGPU' }).check();
+    await page.keyboard.press('Escape');
     await denoisesJpeg(page, 'c.jpg');
+    await expect(page.getByLabel('Messages')).toContainText('went on with the CPU');
+  });
+
+  test('nothing is fetched ahead of the first photo, and a GPU runtime that was used stays', async ({
+    page,
+  }) => {
+    const host = await startHost({ isolated: true });
+    await page.goto(host.url);
+    await readyOffline(page);
+    const place = (pattern: RegExp) => host.requests.findIndex((name) => pattern.test(name));
+    expect(place(/heif|libraw|deamnet|vdn-raw/)).toBeGreaterThan(place(/vdn-photo\.denoise/));
+
+    await setBackend(page, 'WebGPU');
+    await denoisesJpeg(page);
+    host.stop();
+    await page.reload();
+    await denoisesJpeg(page);
+    await expect(page.getByTestId('backend')).toContainText('WebGPU');
     await expect(page.getByLabel('Messages')).toBeEmpty();
   });
 

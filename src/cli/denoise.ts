@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Option, type Command } from 'commander';
-import { denoiseFile, warm } from '../denoise/file.ts';
+import { denoiseFile, isLarge, warm } from '../denoise/file.ts';
 import { FULL } from '../denoise/strength.ts';
 import { naming } from '../errors.ts';
 import {
@@ -27,9 +27,6 @@ import {
 import { fail, status, tell } from './terminal.ts';
 
 type Options = ModelOptions & OutputOptions;
-
-/** A larger picture is saved before the next is read. */
-const MOST_OVERLAPPED_BYTES = 150e6;
 
 /** A file's place in the batch. */
 interface Turn {
@@ -66,7 +63,8 @@ async function denoiseInput(
         await aim(planSave(facts, recipe.options).format);
         await turn.mine;
         status(label);
-        if (raster.data.byteLength <= MOST_OVERLAPPED_BYTES) turn.readNext();
+        // A large picture is saved before the next is read.
+        if (!isLarge(raster)) turn.readNext();
       },
       onProgress({ done, secondsLeft }) {
         status(`${Math.floor(done * 100)}%, ${durationText(secondsLeft)} left  ${label}`);
@@ -114,7 +112,7 @@ async function denoiseFiles(paths: string[], options: Options): Promise<void> {
   const target = await destination(inputs, options);
   const { services, recipe } = await choose({ ...options, format: target.format });
   if (earlier > 0) tell(`Earlier results, which are not denoised again: ${earlier}.`);
-  const files = threadedFiles();
+  const files = threadedFiles(() => services.runner.rest());
   const chosen = { services: { ...services, files }, recipe };
   await Promise.all([
     denoiseAll(inputs, (input, label, turn) =>

@@ -23,6 +23,9 @@ export interface Files<Data> {
   compress: Compress;
 }
 
+/** WASM memory never shrinks, so codecs that have held such a picture are replaced. */
+export const isLarge = ({ data }: Raster): boolean => data.byteLength > 120e6;
+
 /** What a platform supplies to the core. */
 export interface Services<Data = unknown> {
   runner: TileRunner;

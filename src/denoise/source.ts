@@ -1,5 +1,5 @@
 /** A picture as the networks read it: planar, in 0..1, with nothing hidden in it. */
-import { decoder, encoder, type Curve } from '../image/encoding.ts';
+import { decoder, encoder, tabulated, type Curve } from '../image/encoding.ts';
 import {
   clamp,
   colourBands,
@@ -80,8 +80,9 @@ export class Source {
     this.#range = encoding ? [encoding.black, encoding.top] : [LOWEST * white, HIGHEST * white];
     this.#encode = encoding ? encoder(encoding) : (value) => clamp(value / white, LOWEST, HIGHEST);
     this.#decode = encoding && decoder(encoding);
-    if (!(data instanceof Float32Array))
-      this.#table = new Float32Array(white + 1).map((_, value) => this.#encode(value));
+    if (data instanceof Float32Array) return;
+    this.#table = new Float32Array(white + 1).map((_, value) => this.#encode(value));
+    this.#decode &&= tabulated(this.#decode);
   }
 
   get precise(): boolean {

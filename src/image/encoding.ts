@@ -24,6 +24,18 @@ export function decoder({ black, top, toe, power }: Encoding): Curve {
   return (value) => black + toe * (Math.max(1 + value * full, 0) ** (1 / power) - 1);
 }
 
+const STEPS = 16_384;
+
+/** The same curve, to within a hundredth of a 16-bit level from 0 to 1, and much faster there. */
+export function tabulated(curve: Curve): Curve {
+  const table = new Float64Array(STEPS + 1).map((_, i) => curve(i / STEPS));
+  return (value) => {
+    if (!(value >= 0 && value < 1)) return curve(value);
+    const step = (value * STEPS) | 0;
+    return table[step]! + (value * STEPS - step) * (table[step + 1]! - table[step]!);
+  };
+}
+
 /** The largest visible sample, and a sorted selection of all. */
 function survey(raster: Raster): { largest: number; sorted: Float32Array } {
   const { data, bands } = raster;

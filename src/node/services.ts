@@ -17,6 +17,7 @@ import { platformFor, type BackendChoice } from './runtimes.ts';
 export const APP: string = fileURLToPath(new URL(/* @vite-ignore */ '../dist/', import.meta.url));
 
 export interface NodeServices extends Services<Uint8Array> {
+  runner: Supervisor;
   /** Adds it to `models`, and returns its id. */
   addCheckpoint(path: string): Promise<string>;
 }

@@ -1,7 +1,7 @@
 /** The pictures worker's end of the files worker. */
 import { transfer, type Remote } from 'comlink';
 import pLimit from 'p-limit';
-import type { Files } from '../denoise/file.ts';
+import { isLarge, type Files } from '../denoise/file.ts';
 import { codeOf, DegrainError, type ErrorCode } from '../errors.ts';
 import type { DisplaySpace } from '../image/display.ts';
 import { planSave, type SaveOptions } from '../image/formats.ts';
@@ -10,8 +10,6 @@ import { copyOf, type Raster } from '../image/raster.ts';
 import { Connection } from './connection.ts';
 import type { FilesApi } from './files.worker.ts';
 
-/** WASM memory never shrinks, so a worker that has held this many bytes of pixels is replaced. */
-const LARGE_BYTES = 120e6;
 /** After these, the worker can't be trusted with another file. */
 const FATAL: (ErrorCode | undefined)[] = ['memory', 'download'];
 
@@ -21,8 +19,6 @@ const WONT_START =
   "the picture codecs would not start. Close the browser's other tabs and reload. Safari must be version 16.4 or later.";
 
 const GRACE_MS = 1000;
-
-const isLarge = ({ data }: Raster): boolean => data.byteLength > LARGE_BYTES;
 
 const isHeif = (file: Blob): Promise<boolean> =>
   file

@@ -30,12 +30,20 @@ function turnBack(
   const { bands, data } = raster;
   const sensor = turned(raster, flip);
   const { start, across, down } = stepsOf(sensor, flip, bands);
-  for (let y = 0; y < sensor.height; y++) {
-    for (const [band, table] of tables.entries()) {
-      const end = (y + 1) * sensor.width * bands;
-      let from = start + y * down + band;
-      for (let to = y * sensor.width * bands + band; to < end; to += bands, from += across)
-        into[to] = table[data[from]!]!;
+  const { width, height } = sensor;
+  const [first, second, third] = [tables[0]!, tables[1]!, tables[2]!];
+  // In narrow strips, so that a picture on its side is still read from the cache.
+  const strip = flip & 4 ? 64 : width;
+  for (let left = 0; left < width; left += strip) {
+    for (let y = 0; y < height; y++) {
+      const end = (y * width + Math.min(width, left + strip)) * bands;
+      let from = start + y * down + left * across;
+      for (let to = (y * width + left) * bands; to < end; to += bands, from += across) {
+        into[to] = first[data[from]!]!;
+        if (bands === 1) continue;
+        into[to + 1] = second[data[from + 1]!]!;
+        into[to + 2] = third[data[from + 2]!]!;
+      }
     }
   }
 }
