@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { LibRawSettings } from 'libraw-wasm';
 import { DEFAULT_MODEL } from '../src/denoise/catalogue.ts';
 import { Denoiser } from '../src/denoise/denoise.ts';
-import type { Raster } from '../src/image/raster.ts';
+import { toFloat, toIntegers, type Raster } from '../src/image/raster.ts';
 import { developed } from '../src/image/raw/develop.ts';
 import { LibRaw } from '../src/image/raw/libraw.ts';
 import { gainsOf } from '../src/image/raw/negative.ts';
@@ -24,7 +24,7 @@ const WELLS = [2400, 600, 150];
 const PHOTOS = 12;
 const [AHD, DCB] = [3, 4];
 const LIBRAW: LibRawSettings[] = [0, 1, 2].flatMap((fbddNoiserd) =>
-  [0, 200, 400, 600, 900, 1300, 1800, 2500].flatMap((threshold) =>
+  [0, 100, 200, 350, 600, 900, 1400, 2200].flatMap((threshold) =>
     [AHD, DCB].map((userQual) => ({ fbddNoiserd, threshold, userQual })),
   ),
 );
@@ -37,7 +37,10 @@ export async function rawQuality(): Promise<void> {
   for (const well of WELLS) {
     const sums = Array.from({ length: 2 + LIBRAW.length }, () => 0);
     for (const { clean } of casesIn('cbsd68').slice(0, PHOTOS)) {
-      const photo = await reader('cbsd68')(clean!);
+      const odd = await reader('cbsd68')(clean!);
+      // LibRaw's wavelets need even sides.
+      const even = { x: 0, y: 0, width: odd.width & ~1, height: odd.height & ~1 };
+      const photo = toIntegers(toFloat(odd, even), 8);
       const truth = developed((await files.read(shoot(photo, { pattern: 'linear' }))).raster);
       const file = shoot(photo, { well });
       const { raster } = await files.read(file);

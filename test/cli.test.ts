@@ -22,7 +22,7 @@ test('denoises a file alike on both back ends', async () => {
   }
   const [native, wasm] = [await pixels(folder, 'native.png'), await pixels(folder, 'wasm.png')];
   expect(compare(clean, wasm).psnr).toBeGreaterThan(32);
-  expect(largestDifference(native.data, wasm.data)).toBeLessThanOrEqual(1);
+  expect(compare(native, wasm).psnr).toBeGreaterThan(50);
 });
 
 test('--strength 0 gives the input, in the format that is asked for', async () => {

@@ -71,7 +71,9 @@ test.each(services.models.flatMap((model) => [model, model.grey ?? []].flat()))(
         .estimator('vdn-photo')
         .profile();
       const task = { model, role: 'denoise', tile, precise: true } as const;
-      const rgb = await services.runner.run(model.graphs.profile ? { ...task, profile } : task);
+      const rgb = await services.runner.run(
+        model.graphs.denoise.profiled ? { ...task, profile } : task,
+      );
       const marks = Array.from({ length: size }, (_, i) => {
         const grey = (rgb[i] + rgb[size + i] + rgb[2 * size + i]) / 3;
         return Math.abs(Math.round(255 * clamp(grey, 0, 1)) - level);

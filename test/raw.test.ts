@@ -133,8 +133,8 @@ describe('denoising', () => {
     expect(Math.max(...scores) - Math.min(...scores)).toBeLessThan(0.4);
   });
 
-  test('blown highlights stay white, in the DNG and developed', async () => {
-    const file = shoot(picture, { exposure: 30, well: 2000 });
+  test.each(['rggb', 'linear'] as const)('blown highlights of %s stay white', async (pattern) => {
+    const file = shoot(picture, { pattern, exposure: 30, well: 2000 });
     const pictures = [(await save(file)).bytes, (await save(file, { format: 'tiff' })).bytes];
     for (const bytes of pictures)
       expect(Math.min(...means(await shown(bytes)))).toBeGreaterThan(252);

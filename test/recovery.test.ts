@@ -1,6 +1,6 @@
 /** Faults that no browser can be made to produce on demand, injected under the real supervisor. */
 import { expect, test } from 'vitest';
-import { CPU, GPU, GPU_FP16, type Target } from '../src/denoise/backend.ts';
+import { CPU, CPU_INT8, GPU, GPU_FP16, type Target } from '../src/denoise/backend.ts';
 import { findModel } from '../src/denoise/catalogue.ts';
 import { Denoiser } from '../src/denoise/denoise.ts';
 import type { Task } from '../src/denoise/runner.ts';
@@ -51,7 +51,7 @@ test('a sound GPU is used without a word', async () => {
 test('a GPU that is silently wrong is never used', async () => {
   const outcome = await withFault((output, { device }) => device === 'gpu' && (output[5] += 0.05));
   expect(outcome).toEqual({
-    target: CPU,
+    target: CPU_INT8,
     notices: expect.stringMatching(/differed from the CPU's/),
   });
 });
@@ -63,7 +63,7 @@ test('a model that fails on the GPU takes no other off it', async () => {
     if (role === 'denoise' && tile.width > 32) used.add(`${model.id} ${target.device}`);
   });
   for (const model of ['vdn', 'vdn-photo']) await denoise(scene(64, 64), model, {}, supervisor);
-  expect([targetOf('vdn'), targetOf('vdn-photo')]).toEqual([CPU, GPU_FP16]);
+  expect([targetOf('vdn'), targetOf('vdn-photo')]).toEqual([CPU_INT8, GPU_FP16]);
   expect(used).toEqual(new Set(['vdn cpu', 'vdn-photo gpu']));
 });
 

@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { checkpointModel, unpack } from '../src/checkpoints/weights.ts';
-import { CPU, GPU, GPU_FP16, type Target } from '../src/denoise/backend.ts';
+import { CPU, CPU_INT8, GPU, GPU_FP16, type Target } from '../src/denoise/backend.ts';
 import type { Catalogue, Model, Role } from '../src/denoise/catalogue.ts';
 import { Denoiser } from '../src/denoise/denoise.ts';
-import type { Task } from '../src/denoise/runner.ts';
+import type { Task, TileRunner } from '../src/denoise/runner.ts';
 import { Source } from '../src/denoise/source.ts';
 import { GPU_BYTES, Supervisor } from '../src/denoise/supervisor.ts';
 import { whole } from '../src/image/raster.ts';
@@ -46,7 +46,7 @@ describe.skipIf(!hasVulkan)('WebGPU kernels', () => {
     return { model, role, tile, profile, precise: false };
   }
 
-  test.each(graphsOf(models.filter(({ noise }) => noise === 'photo')))(
+  test.each(graphsOf([...models.filter(({ noise }) => noise === 'photo'), models[0].mosaic]))(
     '%s %s runs wholly on the GPU, and agrees with the CPU',
     async (_, role, model) => {
       const [gpu, cpu] = [
@@ -151,6 +151,16 @@ describe.skipIf(!hasVulkan)('WebGPU kernels', () => {
       new Denoiser(supervisor, models, scene(600, 600)).denoise({ model: 'vdn' }),
     ).finally(() => (dawn.memory.limit = Infinity));
     expect(new Set(notices)).toEqual(new Set([expect.stringMatching(/smaller tiles/)]));
+  });
+
+  test.each([3, 10, 25])('int8 on the CPU agrees with the GPU at 50 dB, at σ %i', async (sigma) => {
+    const run = (runner: TileRunner) =>
+      new Denoiser(runner, models, scene(96, 80, { sigma })).denoise({ model: 'vdn-photo' });
+    const gpu = await run({ run: (job) => dawn.backend.run(job, GPU), tileSide: () => 256 });
+    const { psnr } = compare(gpu, await run(services.runner));
+    expect(services.runner.targetOf(models[0])).toBe(CPU_INT8);
+    expect(psnr).toBeGreaterThan(50);
+    expect(psnr).toBeLessThan(Infinity);
   });
 
   test.each([...models.map(({ id }) => [id, 3] as const), ['deamnet', 1] as const])(

@@ -18,6 +18,8 @@ from .networks.vdn import SIGMA_STRIDE, Vdn, sigma_from
 
 type Network = DeamNet | Vdn | PaperDeamNet | PaperVdn
 
+SIGMA_HALO = 40
+
 
 @dataclass(frozen=True)
 class Graph:
@@ -71,7 +73,11 @@ def graphs_of(network: Network) -> dict[str, Graph]:
         return {
             "denoise": Graph(network.dnet, 3, measure_halo(network), profiled=told),
             "sigma": Graph(
-                lambda *x: sigma_from(*network.snet(*x)), 3, 40, stride=SIGMA_STRIDE, profiled=told
+                lambda *x: sigma_from(*network.snet(*x)),
+                3,
+                SIGMA_HALO,
+                stride=SIGMA_STRIDE,
+                profiled=told,
             ),
             **({"profile": Graph(measure_profile, 3, 0, CELL)} if told else {}),
         }
@@ -88,7 +94,9 @@ def graphs_of(network: Network) -> dict[str, Graph]:
             "denoise": Graph(after_stage(network, STAGES), *shape),
             "inspect": Graph(every_stage(network), *shape),
         }
-    graph = partial(Graph, inputs=4, halo=measure_halo(network), profiled=network.profiled)
+    # S-Net estimates a tile's σ from that tile alone.
+    halo = max(measure_halo(network), SIGMA_HALO)
+    graph = partial(Graph, inputs=4, halo=halo, profiled=network.profiled)
     return {
         **{f"stages{n}": graph(after_stage(network, n)) for n in range(1, STAGES)},
         "denoise": graph(after_stage(network, STAGES)),

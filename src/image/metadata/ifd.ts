@@ -72,6 +72,13 @@ export function numbersOf(field: Field | undefined): number[] {
   return [...new (size === 2 ? Uint16Array : Uint32Array)(Uint8Array.from(field.value).buffer)];
 }
 
+/** Also takes fractions. */
+export function realsOf(field: Field | undefined): number[] {
+  if (field?.type !== RATIONAL) return numbersOf(field);
+  const parts = numbersOf({ ...field, type: LONG });
+  return parts.filter((_, i) => i % 2 === 0).map((part, i) => part / (parts[2 * i + 1] || 1));
+}
+
 const fieldOf = (type: number, { buffer }: ArrayBufferView): Field => ({
   type,
   value: new Uint8Array(buffer),

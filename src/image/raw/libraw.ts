@@ -2,7 +2,7 @@
 import type { ColorData, LensInfo, LibRawSettings, RawInsetCrop } from 'libraw-wasm';
 import type { Size } from '../raster.ts';
 
-/** What LibRaw finds in a file's headers. Its size is that of the upright picture. */
+/** What LibRaw finds in a file's headers. Its size is that of the sensor's picture, unturned. */
 export interface Camera extends Size {
   camera_make: string;
   camera_model: string;
@@ -74,7 +74,9 @@ export class LibRaw {
   }
 
   camera(): Camera {
-    return this.#opened({}).metadata(true);
+    const camera = this.#opened({}).metadata(true);
+    // The library swaps the sides for three of the four flips that do so.
+    return camera.flip > 4 ? { ...camera, width: camera.height, height: camera.width } : camera;
   }
 
   process(settings: LibRawSettings): Processed {

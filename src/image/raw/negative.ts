@@ -23,6 +23,7 @@ export interface Negative {
 export const DNG = {
   backwardVersion: 50707,
   uniqueModel: 50708,
+  blackLevel: 50714,
   whiteLevel: 50717,
   cropOrigin: 50719,
   cropSize: 50720,

@@ -10,11 +10,13 @@ const QUICK = 2;
 const [BILINEAR, TILE] = [0, 512];
 const [UNCLIPPED, SRGB] = [1, 1];
 
+/** `statedBlack` is a DNG's own black level. */
 export function processed(
   library: Pick<LibRaw, 'process'>,
   camera: Camera,
   sensor: Sensor | undefined,
   gains: number[],
+  statedBlack = 0,
 ): Raster {
   const [red = 1, green = 1, blue = 1] = gains;
   // Where black is one known level it is taken off afterwards, so that noise below it survives.
@@ -28,6 +30,12 @@ export function processed(
           highlight: UNCLIPPED,
           userQual: Math.min(camera.width, camera.height) < TILE ? BILINEAR : QUICK,
           ...((sensor || camera.dng_version > 0) && { adjustMaximumThr: 0 }),
+          // With three colours a site, LibRaw would take black off the values but not off white.
+          ...(camera.filters === 0 &&
+            camera.colors === 3 &&
+            statedBlack > 0 && {
+              userSat: Math.round(camera.color_data.maximum - statedBlack),
+            }),
           ...(black > 0 && { userBlack: 0, userCblack: [0, 0, 0, 0], userSat: white }),
         },
   );

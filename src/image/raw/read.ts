@@ -3,7 +3,7 @@ import { DegrainError } from '../../errors.ts';
 import { encodingOf } from '../encoding.ts';
 import { checkPictureSize } from '../formats.ts';
 import { IPTC_TAG, makeUpright } from '../metadata/exif.ts';
-import { TAG, type Directory } from '../metadata/ifd.ts';
+import { realsOf, TAG, type Directory } from '../metadata/ifd.ts';
 import { readIptc } from '../metadata/iptc.ts';
 import { hasLocation } from '../metadata/location.ts';
 import { plainXmp } from '../metadata/xmp.ts';
@@ -30,7 +30,7 @@ function lightOf(library: LibRaw, camera: Camera, main: Directory | undefined): 
   const raster =
     sensor && red
       ? demosaic(sensor, red, gains, camera.flip, shadingOf(opcodes, sensor))
-      : processed(library, camera, sensor, gains);
+      : processed(library, camera, sensor, gains, realsOf(main?.fields.get(DNG.blackLevel))[0]);
   const stops = camera.color_data.dng_levels.baseline_exposure;
   raster.development = {
     clip: SATURATED * Math.min(...spansOf(gains)),

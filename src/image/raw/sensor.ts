@@ -1,7 +1,6 @@
 /** A sensor's own values, and the levels of black and white among them. */
 import type { Size } from '../raster.ts';
 import type { Camera, LibRaw } from './libraw.ts';
-import { turned } from './light.ts';
 
 /** Both Bayer's and X-Trans's patterns repeat within this many sites. */
 export const PERIOD = 6;
@@ -42,7 +41,7 @@ export function trueRange({ width, height, row, blacks, range }: Sensor): number
  * small square. Nothing is returned where it does more to the values than that.
  */
 export function readSensor(library: LibRaw, camera: Camera): Sensor | undefined {
-  const { width, height } = turned(camera, camera.flip);
+  const { width, height } = camera;
   const side = 2 * STEP;
   const hasSites = camera.filters !== 0 || camera.colors === 1;
   if (!hasSites || camera.pixel_aspect !== 1 || Math.min(width, height) < side) return undefined;

@@ -26,7 +26,7 @@ export function Welcome(): ReactNode {
             choose a folder
           </button>
         </p>
-        <p className="muted">JPEG, PNG, HEIC, WebP, AVIF, TIFF and BMP</p>
+        <p className="muted">JPEG, PNG, HEIC, WebP, AVIF, TIFF, BMP and camera RAW</p>
         {IS_IOS && (
           <p className="muted">
             The photo library hands over a JPEG copy. For the original, set Options › Format to
