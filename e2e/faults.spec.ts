@@ -52,7 +52,7 @@ test('the benchmark goes on after the pictures worker is killed', async ({ page 
 });
 
 test('a network worker that fails to start is not left behind', async ({ page, context }) => {
-  await context.route(/ort-wasm.*\.wasm$/, (route) => route.abort());
+  await context.route(/ort-wasm.*\.packed$/, (route) => route.abort());
   await page.reload();
   await open(page, await noisyFile('a.png', 64, 64));
   await expect(page.getByLabel('Messages')).toContainText('could not be loaded');

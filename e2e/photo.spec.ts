@@ -49,7 +49,7 @@ for (const network of ['VDN Photo', 'DeamNet Photo']) {
     expect(compare(scene(64, 56), wasm).psnr).toBeGreaterThan(
       compare(scene(64, 56), await pixelsOf(path)).psnr + 10,
     );
-    expect(largestDifference(wasm.data, gpu.data)).toBeLessThanOrEqual(1);
+    expect(compare(wasm, gpu).psnr).toBeGreaterThan(50);
   });
 }
 

@@ -3,9 +3,16 @@ import { compare } from '../src/metrics/metrics.ts';
 import { largestDifference, onDisk, scene } from '../test/support/pictures.ts';
 import { shoot } from '../test/support/raw.ts';
 import { done, noisyFile, open, pixelsOf, save, shown, test } from './support/app.ts';
+import { startHost } from './support/host.ts';
 
-test('Fast and Best give their times, and can be seen side by side', async ({ page }) => {
-  await page.goto('/');
+test('with a model that is marked best, Fast and Best give their times, and can be compared', async ({
+  page,
+}) => {
+  const host = await startHost({ isolated: true });
+  host.publish('models/catalogue.json', (json) =>
+    json.replace('"id": "deamnet-photo",', '$& "best": true,'),
+  );
+  await page.goto(host.url);
   await open(page, await noisyFile('a.png', 200, 150));
   await done(page);
   await page.getByRole('radio', { name: 'Side by side' }).check();
@@ -24,6 +31,7 @@ test('Fast and Best give their times, and can be seen side by side', async ({ pa
 
   await page.getByRole('button', { name: 'Compare Fast and Best' }).click();
   await expect(page.locator('.tag')).toHaveText(['Original', 'Denoised']);
+  host.stop();
 });
 
 test('a RAW file is saved as DNG or developed, and DNG for all leaves a JPEG a JPEG', async ({

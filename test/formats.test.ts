@@ -156,6 +156,14 @@ test('codecs that ran out of memory are replaced', async () => {
   expect((await decode(await encode(raster))).raster).toEqual(raster);
 });
 
+test('Lab comes back as the colours that it was made from, with a notice', async () => {
+  const raster = scene(64, 48);
+  const lab = scoped(vips, () => toImage(vips, raster).colourspace('labs').tiffsaveBuffer());
+  const picture = await decode(lab);
+  expect(picture.facts.notices).toEqual(['Converted from Lab to sRGB.']);
+  expect(compare(raster, picture.raster).psnr).toBeGreaterThan(40);
+});
+
 test('CMYK comes back as the colours that it was made from, with a notice', async () => {
   const raster = scene(64, 48);
   const cmyk = scoped(vips, () =>

@@ -56,6 +56,8 @@ export interface Model extends Network {
   mosaic?: Model;
   /** The page stores it for offline use only once it has been used or asked for. */
   onDemand?: boolean;
+  /** It does better than the default on photos, so the page offers the two as Fast and Best. */
+  best?: boolean;
   origin: Origin;
 }
 
@@ -67,7 +69,6 @@ export interface Catalogue {
 }
 
 export const DEFAULT_MODEL = 'vdn-photo';
-export const BEST_MODEL = 'deamnet-photo';
 export const STAGES = 4;
 
 export const isShipped = (model: Model): boolean => model.origin.kind === 'shipped';

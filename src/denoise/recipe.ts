@@ -4,7 +4,6 @@ import { OUTPUT_FORMATS, type SaveOptions } from '../image/formats.ts';
 import type { Rect } from '../image/raster.ts';
 import { MAX_SIGMA } from '../noise/spec.ts';
 import {
-  BEST_MODEL,
   DEFAULT_MODEL,
   findModel,
   STAGES,
@@ -37,6 +36,9 @@ export interface Wishes extends SaveOptions {
   highlights?: number | undefined;
   detail?: number | undefined;
 }
+
+/** The default when σ or a stage count is given, which the usual default can't take. */
+const ADJUSTABLE_MODEL = 'deamnet-photo';
 
 type Range = [name: keyof Wishes, low: number, high: number, whole?: boolean];
 const RANGES: Range[] = [
@@ -78,8 +80,7 @@ export function recipeFor(
   if (patch && ![patch.x, patch.y, patch.width, patch.height].every(Number.isInteger))
     refuse(`${spell('noisePatch')} must be four whole numbers: x, y, width and height.`);
 
-  // The usual default takes neither.
-  const usual = sigma === undefined && stages === undefined ? DEFAULT_MODEL : BEST_MODEL;
+  const usual = sigma === undefined && stages === undefined ? DEFAULT_MODEL : ADJUSTABLE_MODEL;
   const model = findModel(models, given.model ?? usual);
   if (level !== LEVEL.auto || patch) {
     const both = [spell('level'), spell('noisePatch')];

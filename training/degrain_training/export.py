@@ -89,6 +89,7 @@ def export_model(name: str, checkpoints: Path, folder: Path) -> Json:
         "estimator": model.estimator,
         "origin": {"kind": "shipped"},
         **({"onDemand": True} if model.on_demand else {}),
+        **({"best": True} if model.best else {}),
         "trainedMinutes": {kind: round(time) for kind, time in checkpoint.minutes.items()},
         **write_graphs(name, network, folder),
         **{

@@ -27,6 +27,8 @@ class Model:
     """The model that takes this one's place, and that of those it estimates for, on Bayer data."""
     on_demand: bool = False
     """Whether the page waits for its first use before storing it."""
+    best: bool = False
+    """Whether it beats the default on photos. The page then offers the two as Fast and Best."""
 
     def build(self) -> DeamNet | Vdn:
         return DeamNet(self.size) if isinstance(self.size, DeamNetSize) else Vdn(self.size)

@@ -1,6 +1,6 @@
 /** Fast and Best: how long each would take, and the one that isn't chosen, for comparing. */
 import { useEffect, useState } from 'react';
-import { BEST_MODEL, DEFAULT_MODEL } from '../../denoise/catalogue.ts';
+import { DEFAULT_MODEL } from '../../denoise/catalogue.ts';
 import type { Progress } from '../../denoise/schedule.ts';
 import { useMeasured } from '../measured.ts';
 import { report } from '../messages.ts';
@@ -8,25 +8,23 @@ import { callWorker, follow, useWorker } from '../worker.ts';
 import { fitted, settingsOf } from './choices.ts';
 import type { Photo } from './photo.ts';
 
-export const QUALITIES = [
-  [DEFAULT_MODEL, 'Fast'],
-  [BEST_MODEL, 'Best'],
-] as const;
+export const qualityOf = (model: string): string => (model === DEFAULT_MODEL ? 'Fast' : 'Best');
 
-export const qualityOf = (model: string): string | undefined =>
-  QUALITIES.find(([id]) => id === model)?.[1];
+/** The ids of Fast and Best, or none where this photo has no such choice. */
+export function useQualities({ facts }: Photo): string[] {
+  const best = useWorker(({ models }) => models.find((model) => model.best)?.id);
+  return best && !facts?.isMosaic ? [DEFAULT_MODEL, best] : [];
+}
 
-export const rivalOf = ({ choices, facts }: Photo): string | undefined =>
-  qualityOf(choices.model) && !facts?.isMosaic
-    ? QUALITIES.find(([id]) => id !== choices.model)![0]
-    : undefined;
+export const rivalOf = (qualities: string[], { choices: { model } }: Photo): string | undefined =>
+  qualities.includes(model) ? qualities.find((id) => id !== model) : undefined;
 
 /** In seconds, from the speed that this device has shown so far. */
-export function useTimes({ id, held }: Photo): number[] | undefined {
+export function useTimes({ id, held }: Photo, models: string[]): number[] | undefined {
   const device = useWorker((state) => state.backend?.device);
-  return useMeasured(held && ['times', id, device, held.result?.seconds], 0, () =>
+  return useMeasured(held && ['times', id, models, device, held.result?.seconds], 0, () =>
     callWorker((api) =>
-      Promise.all(QUALITIES.map(([model]) => api.photos.expectedSeconds(id, { model }))),
+      Promise.all(models.map((model) => api.photos.expectedSeconds(id, { model }))),
     ),
   ).value;
 }

@@ -65,7 +65,7 @@ export function DenoiseControls({ photo, facts }: { photo: Photo; facts: Facts }
   };
   return (
     <Section title="Denoise">
-      {!facts.isMosaic && <QualityControls photo={photo} />}
+      <QualityControls photo={photo} />
       <Presets key={photo.id} look={choices} />
       <div className="pair">
         {amount('Strength', 'strength')}

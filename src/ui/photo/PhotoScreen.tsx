@@ -19,6 +19,7 @@ import { SaveControls } from './SaveControls.tsx';
 import { useWorkspaceKeys } from './useKeys.ts';
 
 function summary(facts: Facts): string {
+  if (facts.format === 'raw') return `${sizeText(facts)} · RAW`;
   const depth = facts.bits === 32 ? 'float' : `${facts.bits}-bit`;
   const kind = `${depth} ${colourBands(facts) === 1 ? 'grey' : 'colour'}${hasAlpha(facts) ? ' with alpha' : ''}`;
   return `${sizeText(facts)} · ${kind}`;

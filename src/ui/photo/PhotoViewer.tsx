@@ -6,7 +6,7 @@ import { prefer, usePreferences } from '../../state/preferences.ts';
 import { recipeOf } from '../../state/workspace/choices.ts';
 import { lookAt, useNoiseMap } from '../../state/workspace/measures.ts';
 import { isDenoised, type Photo } from '../../state/workspace/photo.ts';
-import { qualityOf, rivalOf, useRival } from '../../state/workspace/quality.ts';
+import { qualityOf, rivalOf, useQualities, useRival } from '../../state/workspace/quality.ts';
 import { choose, useWorkspace } from '../../state/workspace/store.ts';
 import { paint, useTools } from '../../state/workspace/tools.ts';
 import type { PhotoLayer } from '../../worker/photos.ts';
@@ -84,7 +84,8 @@ export function PhotoViewer({ photo, facts }: { photo: Photo; facts: Facts }): R
   const { tool, brush, overlay, brighten, noiseMap, comparing } = useTools();
   const layout = usePreferences((state) => state.layout);
   const scale = useNoiseMap(photo, noiseMap);
-  const rival = comparing ? rivalOf(photo) : undefined;
+  const qualities = useQualities(photo);
+  const rival = comparing ? rivalOf(qualities, photo) : undefined;
   const rivalDone = useRival(photo, rival);
   const [held, hold] = useHold();
 

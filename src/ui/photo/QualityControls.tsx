@@ -2,14 +2,16 @@ import { Columns2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { durationText } from '../../metrics/format.ts';
 import type { Photo } from '../../state/workspace/photo.ts';
-import { QUALITIES, rivalOf, useTimes } from '../../state/workspace/quality.ts';
+import { qualityOf, rivalOf, useQualities, useTimes } from '../../state/workspace/quality.ts';
 import { choose } from '../../state/workspace/store.ts';
 import { useTools } from '../../state/workspace/tools.ts';
 import { Segments } from '../parts/controls.tsx';
 
 export function QualityControls({ photo }: { photo: Photo }): ReactNode {
-  const times = useTimes(photo);
+  const qualities = useQualities(photo);
+  const times = useTimes(photo, qualities);
   const comparing = useTools((state) => state.comparing);
+  if (qualities.length === 0) return null;
   return (
     <div className="row">
       <div className="grow">
@@ -17,9 +19,9 @@ export function QualityControls({ photo }: { photo: Photo }): ReactNode {
           label="Fast or Best"
           value={photo.choices.model}
           onChange={(model) => choose({ model })}
-          options={QUALITIES.map(([model, name], i) => [
+          options={qualities.map((model, i) => [
             model,
-            times ? `${name}, ${durationText(times[i]!)}` : name,
+            times ? `${qualityOf(model)}, ${durationText(times[i]!)}` : qualityOf(model),
           ])}
         />
       </div>
@@ -27,7 +29,7 @@ export function QualityControls({ photo }: { photo: Photo }): ReactNode {
         aria-label="Compare Fast and Best"
         title="Compare Fast and Best"
         aria-pressed={comparing}
-        disabled={!rivalOf(photo)}
+        disabled={!rivalOf(qualities, photo)}
         onClick={() => useTools.setState({ comparing: !comparing, noiseMap: false })}
       >
         <Columns2 size={16} />
