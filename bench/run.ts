@@ -3,7 +3,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { againstOpenCv, formats, metrics, scaling } from './command.ts';
 import { batch, checkpoints, pageFormats } from './files.ts';
 import { firstScreen, networks, overhead, pipeline, playground, viewer } from './page.ts';
-import { precision } from './precision.ts';
+import { integers, precision } from './precision.ts';
 import { rawQuality, rawSpeed } from './raw.ts';
 import { threads } from './threads.ts';
 import { firstVisit } from './visit.ts';
@@ -26,6 +26,7 @@ const ALL: Record<string, () => Promise<void>> = {
   formats,
   'raw-quality': rawQuality,
   'raw-speed': rawSpeed,
+  int8: integers,
   fp16: precision,
 };
 

@@ -92,6 +92,30 @@ test.describe(() => {
     await expect(page.getByLabel('Messages')).toBeEmpty();
   });
 
+  test('a model that is stored on demand can be asked for, and then works offline', async ({
+    page,
+  }) => {
+    const host = await startHost({ isolated: true });
+    host.publish('service-worker.js', (script) =>
+      script.replace(/"url":"models\/deamnet-photo\./g, '"part":"deamnet-photo",$&'),
+    );
+    host.publish('models/catalogue.json', (json) =>
+      json.replace('"id": "deamnet-photo",', '$& "onDemand": true,'),
+    );
+    await page.goto(host.url);
+    await readyOffline(page);
+    expect(host.requests).not.toContain('models/deamnet-photo.weights');
+    await page.getByRole('button', { name: 'Models' }).click();
+    const entry = page.getByRole('listitem', { name: 'DeamNet Photo' });
+    await expect(entry).toContainText('Not stored yet');
+    await page.getByRole('button', { name: 'Store all' }).click();
+    await expect(entry).toContainText('Stored for offline use');
+    host.stop();
+    await entry.getByRole('button', { name: 'Use' }).click();
+    await page.keyboard.press('Escape');
+    await denoisesJpeg(page);
+  });
+
   test('a host with no headers, under a sub-path, takes one reload, and receives shared files', async ({
     page,
   }) => {

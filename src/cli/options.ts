@@ -34,7 +34,7 @@ export const withModelOptions = (command: Command): Command =>
   command
     .option(
       '--model <id>',
-      'vdn-photo (Fast, the default), deamnet-photo (Best, the default with --sigma or --stages), or for Gaussian noise vdn, vdn-best, deamnet or deamnet-best',
+      'vdn-photo (default), deamnet-photo (default with --sigma or --stages), vdn or deamnet',
     )
     .addOption(
       new Option('--checkpoint <file>', 'a .pth of paper-size DeamNet or VDN').conflicts('model'),
