@@ -38,7 +38,7 @@ class VdnSize:
     narrow: int = 0
     """The inner width of one more block at the bottom, if there is one."""
     int8: bool = False
-    """Whether D-Net's residual blocks can also run in 8-bit integers."""
+    """Whether D-Net's residual blocks, but for the last scale's, can also run in 8-bit integers."""
 
 
 class DNet(nn.Module):
@@ -54,7 +54,9 @@ class DNet(nn.Module):
         self.downs = nn.ModuleList(down(fine, coarse) for fine, coarse in steps)
         self.ups = nn.ModuleList(up(coarse, fine) for fine, coarse in steps)
         self.gates = nn.ModuleList(Gate(fine, 0) for fine, _ in steps)
-        self.decoders = nn.ModuleList(map(blocks, size.widths, size.decoder))
+        # Rounding in the last blocks would reach the picture unfiltered.
+        finest = residuals(size.widths[0], size.decoder[0])
+        self.decoders = nn.ModuleList([finest, *map(blocks, size.widths[1:], size.decoder[1:])])
         self.tail = Tail(size.widths[0])
         self.bottom = block(size.widths[-1], size.narrow) if size.narrow else nn.Identity()
         if size.profiled:
