@@ -57,9 +57,9 @@ export function DenoiseControls({ photo, facts }: { photo: Photo; facts: Facts }
     />
   );
   const chooseLevel = (value: number): void => choose({ level: value, sigma: undefined });
-  // Auto also leaves a network for Gaussian noise that came with an exact σ.
+  // The network and its stages that came with an exact σ go with it, unless it is Best.
   const chooseStep = (step: number): void => {
-    const leaves = sigma !== undefined && step === LEVEL.auto && model?.noise !== 'photo';
+    const leaves = sigma !== undefined && step === LEVEL.auto && !model?.best;
     if (leaves) choose({ model: NATURAL.model });
     chooseLevel(step);
   };
