@@ -24,7 +24,7 @@ const WELLS = [2400, 600, 150];
 const PHOTOS = 12;
 const [AHD, DCB] = [3, 4];
 const LIBRAW: LibRawSettings[] = [0, 1, 2].flatMap((fbddNoiserd) =>
-  [200, 350, 600, 900, 1400, 2200, 3200, 4500].flatMap((threshold) =>
+  [0, 100, 200, 350, 600, 900, 1400, 2200].flatMap((threshold) =>
     [AHD, DCB].map((userQual) => ({ fbddNoiserd, threshold, userQual })),
   ),
 );

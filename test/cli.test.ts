@@ -9,7 +9,7 @@ import { compare } from '../src/metrics/metrics.ts';
 import { degrain, folderWith } from './support/command.ts';
 import { denoise } from './support/denoising.ts';
 import { CLI, hasShared, scratch, shared } from './support/paths.ts';
-import { encode, largestDifference, scene } from './support/pictures.ts';
+import { encode, scene } from './support/pictures.ts';
 
 const [clean, noisy] = [scene(96, 64), scene(96, 64, { sigma: 25 })];
 const [cleanPng, noisyPng] = [await encode(clean), await encode(noisy)];

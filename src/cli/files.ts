@@ -24,7 +24,7 @@ export function threadedFiles(
   /** The last large original. No other picture is open beside it. */
   let large: WeakRef<Raster> | undefined;
 
-  function call<T>(use: (api: Remote<FilesApi>) => Promise<T>): Promise<T> {
+  function call<T>(task: (api: Remote<FilesApi>) => Promise<T>): Promise<T> {
     if (!thread) {
       const worker = new Worker(new URL(/* @vite-ignore */ './files.worker.js', import.meta.url));
       const failure = once(worker, 'error').then(([error]) => {
@@ -33,7 +33,7 @@ export function threadedFiles(
       });
       thread = { worker, api: wrap(nodeEndpoint(worker)), failure };
     }
-    return Promise.race([use(thread.api), thread.failure]);
+    return Promise.race([task(thread.api), thread.failure]);
   }
 
   async function close(): Promise<void> {

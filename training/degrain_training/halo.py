@@ -8,7 +8,6 @@ from .data.camera import blur, white
 from .data.pictures import to_float
 from .models import ROOT
 from .networks.deamnet import DeamNet
-from .networks.int8 import Int8Residual
 from .networks.profile import measure_profile, with_controls
 from .networks.vdn import Vdn
 
@@ -18,8 +17,6 @@ NOISES = ((12, 0), (70, 0), (24, 1.5))
 """σ in levels, and the radius of the grain."""
 UNSEEN = 0.6 / 255
 """Leaves room under one level for pictures that are harder than this one."""
-ROUNDING_REACH = 16
-"""In integers, a far smaller difference can tip a rounding and grow to two levels."""
 
 
 @torch.no_grad()
@@ -43,6 +40,4 @@ def measure_halo(network: DeamNet | Vdn) -> int:
         places = ((whole[inner] - tile).abs().amax((0, 1)) > UNSEEN).nonzero()
         depths = torch.minimum(places + 1, SIDE - 2 * MARGIN - places).amin(1)
         reach = max([reach, *depths.tolist()])
-    if any(isinstance(layer, Int8Residual) for layer in network.modules()):
-        reach += ROUNDING_REACH
     return max(8, -(-reach // 8) * 8)

@@ -106,7 +106,8 @@ def in_int8(serialised: bytes, network: nn.Module) -> bytes:
         for name, block in network.named_modules()
         if isinstance(block, Int8Residual)
     }
-    nodes, remaining = [], iter(list(model.graph.node))
+    nodes: list[onnx.NodeProto] = []
+    remaining = iter(list(model.graph.node))
     for first in remaining:
         block = blocks.get(first.input[1]) if first.op_type == "Conv" else None
         if block is None:
