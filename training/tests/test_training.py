@@ -71,7 +71,10 @@ def test_a_model_for_grey_pictures_meets_no_colour(data):
 
 @pytest.mark.parametrize("mix", [BLIND, TOLD, PHOTO])
 def test_sigma_maps_tell_the_level_of_the_noise(mix, data):
-    noisy, clean, sigma, _ = Batches(data, mix, seed=1).batch(0, 200, 48)
+    noisy, clean, sigma, profile = Batches(data, mix, seed=1).batch(0, 200, 48)
+    if profile is not None:
+        # At a raised level, the target also lacks some detail.
+        noisy, clean, sigma = (x[profile[:, -1] == 1] for x in (noisy, clean, sigma))
     actual, told = ((x.square().mean((1, 2, 3))).sqrt() for x in (noisy - clean, sigma))
     assert (actual - told).abs().median() < 0.5 / 255
     assert (actual <= 1.1 * told + 0.3 / 255).all()
