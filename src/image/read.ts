@@ -7,7 +7,7 @@ import { ALL_PARTS, type InputFormat } from './formats.ts';
 import { makeUpright, readExif } from './metadata/exif.ts';
 import { readIptc } from './metadata/iptc.ts';
 import { hasLocation } from './metadata/location.ts';
-import { isFullPanorama, plainXmp } from './metadata/xmp.ts';
+import { isFullPanorama, readXmp } from './metadata/xmp.ts';
 import type { Metadata, Picture } from './picture.ts';
 import { colourBands } from './raster.ts';
 import { readRaw } from './raw/read.ts';
@@ -33,7 +33,7 @@ async function read(
     icc: blocks['icc-profile'] ?? container.icc,
     iccFromChunks: format === 'png' && !blocks['icc-profile'],
     exif: exif && readExif(exif),
-    xmp: xmp && plainXmp(new TextDecoder('utf-8', { ignoreBOM: true }).decode(xmp)),
+    xmp: xmp && readXmp(xmp),
     iptc: iptc && readIptc(iptc),
     chunks: container.chunks ?? [],
     comments: container.comments ?? [],

@@ -22,6 +22,9 @@ export function plainXmp(xmp: string): string {
   return xmpWithOrientation([ATTACHMENTS, PREVIEWS, ...embedded].reduce(without, xmp), 1);
 }
 
+export const readXmp = (packet: Uint8Array): string =>
+  plainXmp(new TextDecoder('utf-8', { ignoreBOM: true }).decode(packet));
+
 const EMPTY =
   '<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"></rdf:RDF></x:xmpmeta>';
 

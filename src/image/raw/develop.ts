@@ -1,9 +1,8 @@
 /** From a RAW file's light to a picture in sRGB, for the screen and for formats other than DNG. */
 import { srgbSample } from '../metadata/icc.ts';
 import { clamp, type Raster } from '../raster.ts';
-import { PEDESTAL } from './light.ts';
+import { PEDESTAL, WHITE } from './light.ts';
 
-const WHITE = 65535;
 /** The tone curve is a sigmoid in log light, which keeps black and white in their places. */
 const [CONTRAST, PIVOT] = [1.25, 0.32];
 

@@ -7,10 +7,9 @@ import type { Metadata } from '../picture.ts';
 import { clamp, type Raster, type Size } from '../raster.ts';
 import { toImage, type VipsModule } from '../vips.ts';
 import { developed } from './develop.ts';
-import { PEDESTAL, SATURATED, spansOf, stepsOf, turned } from './light.ts';
+import { PEDESTAL, SATURATED, spansOf, stepsOf, turned, WHITE } from './light.ts';
 import { DNG, type Negative } from './negative.ts';
 
-const WHITE = 65535;
 const PREVIEW_SIDE = 1600;
 /** EXIF's orientation for each of LibRaw's flips. */
 const ORIENTATIONS = [1, 2, 4, 3, 5, 8, 6, 7];

@@ -3,7 +3,7 @@ import type { Raster, Size } from '../raster.ts';
 
 /** The sample value of no light. Noise goes below it, and clipping that would tint the shadows. */
 export const PEDESTAL = 4096;
-const WHITE = 65535;
+export const WHITE = 65535;
 /** Denoising leaves a saturated area a little darker, so this share of its span counts as such. */
 export const SATURATED = 0.97;
 

@@ -6,7 +6,7 @@ import { IPTC_TAG, makeUpright } from '../metadata/exif.ts';
 import { realsOf, TAG, type Directory } from '../metadata/ifd.ts';
 import { readIptc } from '../metadata/iptc.ts';
 import { hasLocation } from '../metadata/location.ts';
-import { plainXmp } from '../metadata/xmp.ts';
+import { readXmp } from '../metadata/xmp.ts';
 import type { Metadata, Picture } from '../picture.ts';
 import type { Raster } from '../raster.ts';
 import { demosaic, firstRed } from './bayer.ts';
@@ -87,7 +87,7 @@ export async function readRaw(
   const [xmp, iptc] = [TAG.xmp, IPTC_TAG].map((tag) => first?.fields.get(tag));
   const metadata = {
     exif: rawExif(bytes, camera),
-    xmp: xmp && plainXmp(new TextDecoder('utf-8', { ignoreBOM: true }).decode(xmp.value)),
+    xmp: xmp && readXmp(xmp.value),
     iptc: iptc && readIptc(bytes.slice(iptc.offset, iptc.offset! + iptc.value.length)),
     negative: negativeOf(camera, turned(raster, camera.flip), main && [first!, main]),
   } satisfies Metadata;
