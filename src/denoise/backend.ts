@@ -1,7 +1,7 @@
 /** Runs graphs on onnxruntime, in the browser or in Node. */
 import type * as ort from 'onnxruntime-web';
 import { weightsOf, type ModelStore } from '../checkpoints/weights.ts';
-import { isShipped, type Model } from './catalogue.ts';
+import { isShipped, type Model, type Role } from './catalogue.ts';
 import type { Task } from './runner.ts';
 
 export type Device = 'gpu' | 'cpu';
@@ -46,8 +46,8 @@ const ON_GPU: ort.InferenceSession.SessionOptions = {
 export class OnnxBackend implements Backend {
   /** Least recently used first. */
   readonly #open = new Map<string, ort.InferenceSession>();
-  /** The last that were read. A model's graphs share them. */
-  #weights: { id: string; data: Uint8Array } | undefined;
+  /** The last shipped ones that were asked for. A model's graphs share them. */
+  #weights: { id: string; data: Promise<Uint8Array> } | undefined;
 
   constructor(
     private readonly runtime: OnnxRuntime,
@@ -55,17 +55,31 @@ export class OnnxBackend implements Backend {
     private readonly options: ort.InferenceSession.SessionOptions = {},
   ) {}
 
-  async #session(model: Model, file: string, gpu: boolean): Promise<ort.InferenceSession> {
+  #weightsOf(model: Model): Promise<Uint8Array> {
+    if (this.#weights?.id === model.id) return this.#weights.data;
+    const data = weightsOf(model, this.store);
+    if (isShipped(model)) this.#weights = { id: model.id, data };
+    data.catch(() => (this.#weights = undefined));
+    return data;
+  }
+
+  async #session(
+    model: Model,
+    role: Role,
+    file: string,
+    gpu: boolean,
+  ): Promise<ort.InferenceSession> {
     const key = `${model.id} ${file} ${gpu}`;
     let session = this.#open.get(key);
     if (!session) {
+      const weights = this.#weightsOf(model);
+      // The profile comes first and has no weights, so the runtime starts while they arrive.
       const [graph, data] = await Promise.all([
         this.store.file(file),
-        this.#weights?.id === model.id ? this.#weights.data : weightsOf(model, this.store),
+        role !== 'profile' && weights,
       ]);
-      if (isShipped(model)) this.#weights = { id: model.id, data };
       session = await this.runtime.InferenceSession.create(graph, {
-        externalData: [{ path: model.weights, data }],
+        externalData: data ? [{ path: model.weights, data }] : [],
         logSeverityLevel: 3,
         ...(gpu ? ON_GPU : ON_CPU),
         ...this.options,
@@ -85,6 +99,7 @@ export class OnnxBackend implements Backend {
     const graph = model.graphs[role]!;
     const session = await this.#session(
       model,
+      role,
       { fp32: graph.file, fp16: graph.half, int8: graph.int8 }[target.precision] ?? graph.file,
       target.device === 'gpu',
     );
