@@ -112,3 +112,19 @@ export async function watchNetwork(page: Page): Promise<WatchedNetwork> {
     counts: () => network.evaluate(() => tally),
   };
 }
+
+/** Gives the milliseconds of the longest main-thread task from now on. Under 50 counts as 0. */
+export async function watchTasks(page: Page): Promise<() => Promise<number>> {
+  await page.evaluate(() => {
+    const longest = { value: 0 };
+    new PerformanceObserver(
+      (list) =>
+        (longest.value = Math.max(
+          longest.value,
+          ...list.getEntries().map(({ duration }) => duration),
+        )),
+    ).observe({ type: 'longtask' });
+    Object.assign(window, { longest });
+  });
+  return () => page.evaluate<number>('longest.value');
+}

@@ -3,7 +3,15 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
 import { median } from '../src/experiment/benchmark.ts';
-import { download, drop, until, watchNetwork, withPage, type Tally } from './browser.ts';
+import {
+  download,
+  drop,
+  until,
+  watchNetwork,
+  watchTasks,
+  withPage,
+  type Tally,
+} from './browser.ts';
 import { photoFile } from './inputs.ts';
 import { interleaved, ROUNDS, row, seconds } from './report.ts';
 
@@ -96,17 +104,7 @@ export const viewer = (): Promise<void> =>
     await network.restart(true);
     await drop(page, await photoFile(50));
     await until(page, /50mp.*Denoised in/);
-    await page.evaluate(() => {
-      const longest = { value: 0 };
-      new PerformanceObserver(
-        (list) =>
-          (longest.value = Math.max(
-            longest.value,
-            ...list.getEntries().map(({ duration }) => duration),
-          )),
-      ).observe({ type: 'longtask' });
-      Object.assign(window, { longest });
-    });
+    const longest = await watchTasks(page);
     const strength = [];
     for (let value = 90; value > 0; value -= 10) {
       strength.push(
@@ -125,10 +123,9 @@ export const viewer = (): Promise<void> =>
       await page.mouse.move(x + 300, 300, { steps: 30 });
       await page.mouse.up();
     }
-    const longest = await page.evaluate<number>('longest.value');
     row(
       'Longest main-thread task in strength, zoom, pan and split, 50 MP',
-      longest,
+      await longest(),
       ' ms',
       { atMost: 50 },
       'tasks under 50 ms count as 0',

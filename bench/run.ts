@@ -1,6 +1,7 @@
 /** Runs the named benchmarks, or all of them, and prints a Markdown table. */
 import { availableParallelism, cpus } from 'node:os';
 import { againstOpenCv, formats, metrics, scaling } from './command.ts';
+import { commandFeatures, pageFeatures } from './features.ts';
 import { batch, checkpoints, pageFormats } from './files.ts';
 import { firstScreen, networks, overhead, pipeline, playground, viewer } from './page.ts';
 import { integers, precision } from './precision.ts';
@@ -19,6 +20,8 @@ const ALL: Record<string, () => Promise<void>> = {
   'page-formats': pageFormats,
   'first-screen': firstScreen,
   'first-visit': firstVisit,
+  'page-features': pageFeatures,
+  features: commandFeatures,
   opencv: againstOpenCv,
   scaling,
   threads,
