@@ -7,7 +7,7 @@ import { defineConfig } from 'vite';
  * As a dependency it would download CUDA on Linux.
  */
 function copyNativeRuntime(lib: string): void {
-  const [from, to] = ['node_modules/onnxruntime-node', `${lib}/node_modules/onnxruntime-node`];
+  const [from, to] = ['node_modules/onnxruntime-node', `${lib}/onnxruntime-node`];
   for (const folder of ['bin', 'dist'])
     cpSync(`${from}/${folder}`, `${to}/${folder}`, { recursive: true });
   const { name, version, main, license } = JSON.parse(readFileSync(`${from}/package.json`, 'utf8'));

@@ -77,3 +77,22 @@ test.each(['native', 'wasm'])('a program on %s exits by itself, and prints nothi
     spawnSync(process.execPath, ['main.mjs'], { cwd: folder, encoding: 'utf8', timeout: 90_000 }),
   ).toMatchObject({ status: 0, stdout: 'png\n', stderr: '' });
 });
+
+const node = (...args: string[]) =>
+  spawnSync(process.execPath, args, {
+    cwd: ROOT,
+    env: { ...process.env, ORT_DISABLE_TELEMETRY: '1' },
+    encoding: 'utf8',
+    timeout: 60_000,
+  });
+const NATIVELY = `await (await import('degrain')).denoise((await import('node:fs')).readFileSync('public/icons/icon-192.png'), { backend: 'native' });`;
+
+test("runs natively beside a program's own onnxruntime-node, whichever loads first", () => {
+  const own = "await import('onnxruntime-node');";
+  for (const steps of [own + NATIVELY, NATIVELY + own])
+    expect(node('-e', `(async () => { ${steps} })()`)).toMatchObject({ status: 0, stderr: '' });
+});
+
+test('says so where its threads would never start', () => {
+  expect(node('--input-type=module', '-e', NATIVELY).stderr).toMatch(/Run the script from a file/);
+});

@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import Vips from 'wasm-vips';
 import type { Files } from '../denoise/file.ts';
-import { explained, naming } from '../errors.ts';
+import { DegrainError, explained, naming } from '../errors.ts';
 import { checkFileSize } from '../image/formats.ts';
 import type { Picture } from '../image/picture.ts';
 import { readPicture } from '../image/read.ts';
@@ -15,6 +15,12 @@ const require = createRequire(import.meta.url);
 let started: Promise<Codecs> | undefined;
 
 export function codecs(): Promise<Codecs> {
+  // Their threads would inherit the flag, fail, and be waited for without end.
+  if (process.execArgv.some((flag) => flag.startsWith('--input-type')))
+    throw new DegrainError(
+      'settings',
+      "The codecs can't start under --input-type. Run the script from a file.",
+    );
   return (started ??= startVips(Vips).then((vips) => ({
     vips,
     heifBinary: () => readFile(require.resolve('libheif-js/libheif-wasm/libheif.wasm')),

@@ -11,11 +11,17 @@ export type BackendChoice = (typeof BACKENDS)[number];
 /** WebGPU's least limit on a buffer. The supervisor finds out whether there is fp16. */
 const ANY_GPU = { fp16: true, largestBuffer: 2 ** 27, memory: GPU_BYTES.desktop };
 
+/** This file is bundled into `lib/`, beside it. */
+const PACKAGED = './onnxruntime-node/dist/index.js';
+
 async function startBackend(choice: BackendChoice, store: ModelStore): Promise<OnnxBackend> {
   if (choice !== 'wasm') {
     // It is read as the runtime loads. Otherwise it reports to Microsoft, and keeps an id on disk.
     process.env['ORT_DISABLE_TELEMETRY'] = '1';
-    const native = await import('onnxruntime-node').catch(() => undefined);
+    // A process can hold only one native runtime, so a program's own comes before the package's.
+    const native = await import('onnxruntime-node')
+      .catch(() => import(/* @vite-ignore */ PACKAGED))
+      .catch(() => undefined);
     if (native)
       return new OnnxBackend(native.default as OnnxRuntime, store, {
         intraOpNumThreads: availableParallelism(),
