@@ -1,5 +1,12 @@
 /** Strokes that paint the strength up or down, and the mask that they make. */
-import { clamp, floatRaster, type FloatRaster, type Point, type Size } from '../image/raster.ts';
+import {
+  clamp,
+  floatRaster,
+  smoothstep,
+  type FloatRaster,
+  type Point,
+  type Size,
+} from '../image/raster.ts';
 
 /** In the picture's pixels. */
 export interface Stroke {
@@ -49,7 +56,7 @@ function coverOf({ points, radius, softness }: Stroke, { cell, kept }: Mask): Fl
         const along = clamp(((x - from.x) * across + (y - from.y) * down) / length, 0, 1);
         const [u, v] = [x - from.x - along * across, y - from.y - along * down];
         const depth = clamp((reach - Math.sqrt(u * u + v * v)) / fade, 0, 1);
-        cover[y * width + x] = Math.max(cover[y * width + x]!, depth * depth * (3 - 2 * depth));
+        cover[y * width + x] = Math.max(cover[y * width + x]!, smoothstep(depth));
       }
     }
   }

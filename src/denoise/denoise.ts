@@ -52,11 +52,14 @@ function mean(planes: Float32Array[]): Float32Array {
 }
 
 /** What the measured noise is multiplied by. A camera's varies with brightness, so a σ scales it too. */
-const factorOf = async (
+async function factorOf(
+  chosen: Model,
   { sigma, level = LEVEL.auto }: Settings,
   estimator: Estimator,
-): Promise<number> =>
-  typeof sigma === 'number' ? sigma / ((await estimator.level()) + 1) : level / LEVEL.auto;
+): Promise<number> {
+  const scales = typeof sigma === 'number' && takesSigma(chosen) && chosen.noise === 'photo';
+  return scales ? sigma / ((await estimator.level()) + 1) : level / LEVEL.auto;
+}
 
 /** Gives the σ plane for a window. */
 async function sigmaPlanes(
@@ -150,8 +153,7 @@ export class Denoiser {
     const source = this.#sourceFor(model);
     const { signal } = watcher;
     const estimator = this.estimator(settings.model, settings.patch);
-    const heeded = takesSigma(findModel(this.models, settings.model)) && model.noise === 'photo';
-    const factor = await factorOf(heeded ? settings : { ...settings, sigma: undefined }, estimator);
+    const factor = await factorOf(findModel(this.models, settings.model), settings, estimator);
     const levels = takesSigma(model)
       ? await sigmaPlanes(model, settings, estimator, factor, signal)
       : undefined;

@@ -5,6 +5,7 @@ import {
   colourBands,
   luma,
   rowsOf,
+  smoothstep,
   storage,
   whole,
   type FloatRaster,
@@ -75,7 +76,7 @@ function strengthRows(original: Raster, denoised: Raster, amounts: Amounts, plac
         const tone = encode(luma(data[i]!, data[i + step]!, data[i + 2 * step]!)) - 0.5;
         const depth = Math.min(1, Math.abs(tone) / TONE_SPAN);
         const less = 1 - (tone < 0 ? shadows : highlights) / 100;
-        row[x]! *= 1 - less * depth * depth * (3 - 2 * depth);
+        row[x]! *= 1 - less * smoothstep(depth);
       }
     }
     if (mask) {

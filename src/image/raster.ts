@@ -56,6 +56,8 @@ export const whole = ({ width, height }: Size): Rect => ({ x: 0, y: 0, width, he
 export const sizeText = ({ width, height }: Size): string => `${width} × ${height}`;
 export const clamp = (value: number, low: number, high: number): number =>
   value < low ? low : value > high ? high : value;
+/** Eases from 0 to 1. */
+export const smoothstep = (share: number): number => share * share * (3 - 2 * share);
 export const luma = (red: number, green: number, blue: number): number =>
   0.299 * red + 0.587 * green + 0.114 * blue;
 

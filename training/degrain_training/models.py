@@ -49,7 +49,7 @@ DEAMNET_PHOTO = DeamNetSize((32, 64, 128), blocks=(1, 1, 1), context=(), closing
 DEAMNET = DeamNetSize((32, 64, 128), blocks=(1, 1), context=(1, 1, 1))
 DEAMNET_BEST = DeamNetSize((64, 128, 192), blocks=(1, 1), context=(1, 2, 3), inner=(32, 64))
 
-PHOTO = Mix("photo", grey=0.1, varying=0.25, noiseless=0.11, phone=0.22)
+PHOTO = Mix("photo", grey=0.1, varying=0.25, noiseless=0.08, phone=0.15)
 RAW = Mix("raw", grey=0, varying=0, noiseless=0)
 BLIND = Mix("gaussian", grey=0.1, varying=0.4, noiseless=0.025)
 TOLD = Mix("gaussian", grey=0.3, varying=0.12, noiseless=0)

@@ -118,11 +118,11 @@ class PhotoPairs:
             return measured(*(framed(rng, pair) if rng.random() < 0.25 else pair))
         # Each source, its share, and the chance that its pictures were edited.
         sources = (
-            (self.real.phone, 0.07, 0.5),
-            (self.camera, 0.27, 0.65),
-            (self.sampled, 0.10, 0.6),
+            (self.real.phone, 0.05, 0.5),
+            (self.camera, 0.30, 0.72),
+            (self.sampled, 0.14, 0.72),
             (self.film, 0.31, 0.2),
-            (self.gaussian, 0.14, 0.1),
+            (self.gaussian, 0.09, 0.1),
             (self.night, 0.11, 0.2),
         )
         source, _, editing = sources[rng.choice(len(sources), p=[s[1] for s in sources])]
