@@ -92,7 +92,7 @@ class PhotoPairs:
         clean = self.sharp_scene(rng, side) if sharp else self.scene(rng, side, rng.uniform(1, 3))
         if grey:
             clean = to_grey(clean)
-        return film_grain(rng, clean, grey, coarse=not sharp), clean
+        return film_grain(rng, clean, grey, coarse=not sharp or rng.random() < 0.35), clean
 
     def gaussian(self, rng: Generator, side: int) -> Pair:
         clean, sigma = self.sharp_scene(rng, side), sigma_map(rng, side, self.mix)
@@ -119,11 +119,11 @@ class PhotoPairs:
         # Each source, its share, and the chance that its pictures were edited.
         sources = (
             (self.real.phone, 0.05, 0.5),
-            (self.camera, 0.30, 0.72),
-            (self.sampled, 0.14, 0.72),
-            (self.film, 0.31, 0.2),
-            (self.gaussian, 0.09, 0.1),
-            (self.night, 0.11, 0.2),
+            (self.camera, 0.29, 0.72),
+            (self.sampled, 0.13, 0.72),
+            (self.film, 0.33, 0.2),
+            (self.gaussian, 0.12, 0.1),
+            (self.night, 0.08, 0.2),
         )
         source, _, editing = sources[rng.choice(len(sources), p=[s[1] for s in sources])]
         edits = rng.random() < editing
