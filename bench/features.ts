@@ -3,13 +3,12 @@ import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import { DEFAULT_MODEL } from '../src/denoise/catalogue.ts';
 import { Denoiser } from '../src/denoise/denoise.ts';
-import { median } from '../src/experiment/benchmark.ts';
 import { openServices } from '../src/node/services.ts';
 import { download, drop, OPENED, until, watchNetwork, watchTasks, withPage } from './browser.ts';
 import { degrain } from './command.ts';
 import { FOLDER, photoFile, photoPixels } from './inputs.ts';
 import { rawFile } from './raw.ts';
-import { interleaved, row, seconds } from './report.ts';
+import { interleaved, medianOf, row, seconds } from './report.ts';
 
 const [SMALL, LARGE] = [0.5, 16];
 const STRIP = 300;
@@ -49,12 +48,6 @@ export async function commandFeatures(): Promise<void> {
         `${time.toFixed(2)} s`,
       );
   }
-}
-
-async function medianOf(times: number, task: (i: number) => Promise<unknown>): Promise<number> {
-  const all = [];
-  for (let i = 0; i < times; i++) all.push(await seconds(() => task(i)));
-  return median(all);
 }
 
 async function controls(page: Page, size: number): Promise<void> {

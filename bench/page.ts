@@ -13,7 +13,7 @@ import {
   type Tally,
 } from './browser.ts';
 import { photoFile } from './inputs.ts';
-import { interleaved, ROUNDS, row, seconds } from './report.ts';
+import { interleaved, medianOf, ROUNDS, row, seconds } from './report.ts';
 
 export const networks = (): Promise<void> =>
   withPage(async (page) => {
@@ -105,17 +105,12 @@ export const viewer = (): Promise<void> =>
     await drop(page, await photoFile(50));
     await until(page, /50mp.*Denoised in/);
     const longest = await watchTasks(page);
-    const strength = [];
-    for (let value = 90; value > 0; value -= 10) {
-      strength.push(
-        await seconds(() =>
-          page
-            .getByLabel('Strength')
-            .fill(String(value))
-            .then(() => until(page, /./)),
-        ),
-      );
-    }
+    const strength = await medianOf(9, (i) =>
+      page
+        .getByLabel('Strength')
+        .fill(String(90 - 10 * i))
+        .then(() => until(page, /./)),
+    );
     for (const x of [300, 640]) {
       await page.mouse.move(x, 500);
       for (let i = 0; i < 8; i++) await page.mouse.wheel(0, -120);
@@ -130,7 +125,7 @@ export const viewer = (): Promise<void> =>
       { atMost: 50 },
       'tasks under 50 ms count as 0',
     );
-    row('Strength to screen, 50 MP at Fit', median(strength), ' s');
+    row('Strength to screen, 50 MP at Fit', strength, ' s');
   });
 
 export const playground = (): Promise<void> =>
@@ -141,12 +136,13 @@ export const playground = (): Promise<void> =>
       await page.waitForFunction(() => !document.querySelector('.spin, [aria-busy=true]'));
     };
     await finished();
-    const times = [];
-    for (const sigma of ['10', '30', '50'])
-      times.push(
-        await seconds(() => page.getByLabel('σ', { exact: true }).fill(sigma).then(finished)),
-      );
-    row('Playground: a new σ to all four panes', median(times), ' s');
+    const time = await medianOf(3, (i) =>
+      page
+        .getByLabel('σ', { exact: true })
+        .fill(String(10 + 20 * i))
+        .then(finished),
+    );
+    row('Playground: a new σ to all four panes', time, ' s');
     row(
       'Playground: the sweep',
       await seconds(() => page.getByLabel('Sweep').check().then(finished)),

@@ -8,6 +8,16 @@ export async function seconds(task: () => unknown): Promise<number> {
   return (performance.now() - start) / 1000;
 }
 
+/** The median seconds of a task, which is told which time it is. */
+export async function medianOf(
+  times: number,
+  task: (i: number) => Promise<unknown>,
+): Promise<number> {
+  const all = [];
+  for (let i = 0; i < times; i++) all.push(await seconds(() => task(i)));
+  return median(all);
+}
+
 /** Runs the tasks in turn, several times over, and gives each one's median. */
 export async function interleaved<Name extends string>(
   tasks: Record<Name, () => Promise<number>>,
