@@ -76,6 +76,8 @@ def export_model(name: str, checkpoints: Path, folder: Path) -> Json:
     model, checkpoint = MODELS[name], Checkpoint.load(checkpoints / f"{name}.pt")
     network = model.build()
     network.load_state_dict(checkpoint.weights)
+    if isinstance(network, Vdn) and network.profiled:
+        network.dnet.reader.raise_levels(model.auto_level)
     for layer in list(network.modules()):
         if parametrize.is_parametrized(layer):
             parametrize.remove_parametrizations(layer, "weight")

@@ -25,6 +25,8 @@ class Model:
     """The model that takes this one's place on grey pictures."""
     mosaic: str | None = None
     """The model that takes this one's place, and that of those it estimates for, on Bayer data."""
+    auto_level: float = 1
+    """The level, as a VDN learned it, that ships as Auto. Real photos do better a little above 1."""
     on_demand: bool = False
     """Whether the page waits for its first use before storing it."""
     best: bool = False
@@ -49,14 +51,16 @@ DEAMNET_PHOTO = DeamNetSize((32, 64, 128), blocks=(1, 1, 1), context=(), closing
 DEAMNET = DeamNetSize((32, 64, 128), blocks=(1, 1), context=(1, 1, 1))
 DEAMNET_BEST = DeamNetSize((64, 128, 192), blocks=(1, 1), context=(1, 2, 3), inner=(32, 64))
 
-PHOTO = Mix("photo", grey=0.1, varying=0.25, noiseless=0.08, phone=0.15)
+PHOTO = Mix("photo", grey=0.1, varying=0.25, noiseless=0.06, phone=0.18)
 RAW = Mix("raw", grey=0, varying=0, noiseless=0)
 BLIND = Mix("gaussian", grey=0.1, varying=0.4, noiseless=0.025)
 TOLD = Mix("gaussian", grey=0.3, varying=0.12, noiseless=0)
 """For a network that is told σ. At σ 0 it returns its input, so it has nothing to learn there."""
 
 MODELS = {
-    "vdn-photo": Model("VDN Photo", VDN_PHOTO, PHOTO, "vdn-photo", mosaic="vdn-raw"),
+    "vdn-photo": Model(
+        "VDN Photo", VDN_PHOTO, PHOTO, "vdn-photo", mosaic="vdn-raw", auto_level=1.12
+    ),
     "deamnet-photo": Model("DeamNet Photo", DEAMNET_PHOTO, PHOTO._replace(phone=0.3), "vdn-photo"),
     "vdn-raw": Model("VDN RAW", VDN_PHOTO, RAW, "vdn-raw"),
     "vdn": Model("VDN Gaussian", VDN, BLIND, "vdn"),

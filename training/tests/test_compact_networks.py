@@ -4,6 +4,7 @@ import torch
 from degrain_training.graphs import graphs_of
 from degrain_training.models import MODELS
 from degrain_training.networks.deamnet import NormalisingHead
+from degrain_training.networks.profile import ProfileReader, measure_profile, with_controls
 from degrain_training.onnx_files import measure, weights_of
 
 BUDGETS = {
@@ -52,3 +53,13 @@ def test_deamnet_returns_its_input_where_there_is_no_noise(sigma):
     assert not torch.equal(network(x)[-1], x[:, :3])
     x[:, 3] = sigma
     assert all(torch.equal(picture, x[:, :3]) for picture in network(x))
+
+
+def test_raised_levels_act_as_their_products_did():
+    torch.manual_seed(0)
+    reader, measured = ProfileReader(), measure_profile(torch.rand(1, 3, 64, 64))
+    before = [reader(with_controls(measured, level=1.2 * level))[0] for level in (1, 2)]
+    reader.raise_levels(1.2)
+    after = [reader(with_controls(measured, level=level))[0] for level in (1, 2)]
+    torch.testing.assert_close(after, before)
+    assert not torch.allclose(*after)

@@ -33,8 +33,8 @@ def edited(rng: Generator, pair: Pair, side: int, share: float) -> Pair:
     halves = np.stack([resized(half, side, kernel) for half in halves])
     if rng.random() < 1.5 * share:
         halves += log_uniform(rng, 0.3, 2) * (halves - blur(halves, log_uniform(rng, 0.6, 2.4)))
-    if rng.random() < share:
-        halves = halves.clip(0, 1) ** log_uniform(rng, 0.42, 1.25)
+    if rng.random() < 1.6 * share:
+        halves = halves.clip(0, 1) ** log_uniform(rng, 0.4, 1.15)
     if rng.random() < 0.4 * share:
         halves *= log_uniform(rng, 0.7, 2.2) * np.exp(rng.normal(0, 0.1, (3, 1, 1)), dtype="f")
     if rng.random() < 0.3 * share:

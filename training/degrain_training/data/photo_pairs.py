@@ -88,11 +88,11 @@ class PhotoPairs:
         return photograph(rng, clean) if chance < 0.8 else clean + self.real.field(rng, side), clean
 
     def film(self, rng: Generator, side: int) -> Pair:
-        sharp, grey = rng.random() < 0.5, rng.random() < 0.25
+        sharp, grey = rng.random() < 0.68, rng.random() < 0.33
         clean = self.sharp_scene(rng, side) if sharp else self.scene(rng, side, rng.uniform(1, 3))
         if grey:
             clean = to_grey(clean)
-        return film_grain(rng, clean, grey, coarse=not sharp or rng.random() < 0.35), clean
+        return film_grain(rng, clean, grey, coarse=not sharp or rng.random() < 0.08), clean
 
     def gaussian(self, rng: Generator, side: int) -> Pair:
         clean, sigma = self.sharp_scene(rng, side), sigma_map(rng, side, self.mix)
@@ -108,7 +108,7 @@ class PhotoPairs:
             return blank, blank
         clean = graphic(rng, side) if chance < 0.18 else self.sharp_scene(rng, side)
         clean = to_float(to_bytes(to_grey(clean) if rng.random() < self.mix.grey else clean))
-        return clean if rng.random() < 0.45 else compressed(rng, clean, 25, 85), clean
+        return clean if rng.random() < 0.3 else compressed(rng, clean, 25, 85), clean
 
     def example(self, rng: Generator, side: int) -> Example:
         if rng.random() < self.mix.noiseless:
@@ -119,11 +119,11 @@ class PhotoPairs:
         # Each source, its share, and the chance that its pictures were edited.
         sources = (
             (self.real.phone, 0.05, 0.5),
-            (self.camera, 0.29, 0.72),
-            (self.sampled, 0.13, 0.72),
-            (self.film, 0.33, 0.2),
-            (self.gaussian, 0.12, 0.1),
-            (self.night, 0.08, 0.2),
+            (self.camera, 0.32, 0.75),
+            (self.sampled, 0.15, 0.75),
+            (self.film, 0.35, 0.2),
+            (self.gaussian, 0.10, 0.1),
+            (self.night, 0.03, 0.2),
         )
         source, _, editing = sources[rng.choice(len(sources), p=[s[1] for s in sources])]
         edits = rng.random() < editing
