@@ -122,7 +122,7 @@ test('hot pixels go', async () => {
   expect(mean(hot.map((at) => Number(Math.abs(error[at]) > 30)))).toBeLessThan(0.05);
 });
 
-test.each(['rows', 'columns'])('strong banding in %s is about halved', async (kind) => {
+test.each(['rows', 'columns'])('strong banding in %s is more than halved', async (kind) => {
   const random = new Random(11);
   const clean = scene(SIDE, SIDE, { bits: 32 });
   const offsets = Array.from({ length: SIDE }, () => 4 * random.normal());
@@ -134,7 +134,7 @@ test.each(['rows', 'columns'])('strong banding in %s is about halved', async (ki
     kind === 'rows'
       ? { x: 0, y: at, width: SIDE, height: 1 }
       : { x: at, y: 0, width: 1, height: SIDE };
-  expect(rms(offsets.map((_, at) => mean(toFloat(error, line(at)).data)))).toBeLessThan(0.55 * 4);
+  expect(rms(offsets.map((_, at) => mean(toFloat(error, line(at)).data)))).toBeLessThan(0.5 * 4);
 });
 
 test('a highlight far above white is cleaned, and gets no coloured ring', async () => {

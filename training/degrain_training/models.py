@@ -26,7 +26,7 @@ class Model:
     mosaic: str | None = None
     """The model that takes this one's place, and that of those it estimates for, on Bayer data."""
     auto_level: float = 1
-    """The level, as a VDN learned it, that ships as Auto. Real photos do better a little above 1."""
+    """The level, as a VDN learned it, that ships as Auto."""
     on_demand: bool = False
     """Whether the page waits for its first use before storing it."""
     best: bool = False
