@@ -98,7 +98,7 @@ class ProfileReader(nn.Module):
     @torch.no_grad()
     def raise_levels(self, factor: float) -> None:
         """From now on, any level of 1 or more acts as `factor` times that level did."""
-        self.measured.bias += 2 * math.log(factor) * self.controls.weight[:, 1]
+        self.measured.bias.add_(2 * math.log(factor) * self.controls.weight[:, 1])
 
     def forward(self, profile: Tensor) -> tuple[Tensor, Tensor]:
         """Also gives the share of the correction to apply, which is all that a level below 1 sets.
