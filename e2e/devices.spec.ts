@@ -84,7 +84,7 @@ test.describe('on an iPhone', () => {
     }) => {
       await page.goto('/');
       const badge = page.getByRole('button', { name: /Ready offline for 7 days/ });
-      await badge.click({ timeout: 90_000 });
+      await badge.click();
       await expect(page.getByLabel('Messages')).toContainText('Add to Home Screen');
       await context.route(/\.weights$/, (route) => route.abort());
       await page.evaluate(async () => {
@@ -104,12 +104,7 @@ test('codecs that hang while starting are tried again, and then named', async ({
   await page.goto('/');
   await expect.poll(() => host.requests.join()).toContain('files.worker');
   await page.locator('input[type=file]').setInputFiles(await noisyFile('a.png', 64, 64));
-  await expect(page.getByRole('alert')).toContainText(
-    /a\.png: the picture codecs would not start/,
-    {
-      timeout: 90_000,
-    },
-  );
+  await expect(page.getByRole('alert')).toContainText(/a\.png: the picture codecs would not start/);
   await denoises(page, 'b.png');
 });
 

@@ -44,11 +44,11 @@ test('the benchmark goes on after the pictures worker is killed', async ({ page 
   await page.goto('/#/benchmark');
   await page.getByRole('button', { name: 'Run the benchmark' }).click();
   const progress = async () => Number(await page.getByRole('progressbar').getAttribute('value'));
-  await expect.poll(progress, { timeout: 60_000 }).toBeGreaterThan(0);
+  await expect.poll(progress).toBeGreaterThan(0);
   await workerOf(page, 'pictures').evaluate(() => self.close());
   await expect(page.getByLabel('Messages')).toContainText(/worker stopped/);
   const then = await progress();
-  await expect.poll(progress, { timeout: 60_000 }).toBeGreaterThan(then);
+  await expect.poll(progress).toBeGreaterThan(then);
 });
 
 test('a network worker that fails to start is not left behind', async ({ page, context }) => {

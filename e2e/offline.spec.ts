@@ -8,8 +8,7 @@ import { shoot } from '../test/support/raw.ts';
 import { done, dragIn, noisyFile, open, pixelsOf, save, setBackend, test } from './support/app.ts';
 import { startHost } from './support/host.ts';
 
-const readyOffline = (page: Page) =>
-  expect(page.getByText('Ready offline')).toBeVisible({ timeout: 90_000 });
+const readyOffline = (page: Page) => expect(page.getByText('Ready offline')).toBeVisible();
 
 async function denoisesJpeg(page: Page, name = 'a.jpg') {
   await open(page, await noisyFile(name, 48, 40));
@@ -32,7 +31,7 @@ test.describe(() => {
     const host = await startHost({ isolated: true });
     host.cut = /vips-heif.*wasm/;
     await page.goto(host.url);
-    await expect(page.getByText('Not yet offline')).toBeVisible({ timeout: 90_000 });
+    await expect(page.getByText('Not yet offline')).toBeVisible();
     host.cut = undefined;
     await readyOffline(page);
     host.stop();

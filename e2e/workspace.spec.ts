@@ -207,9 +207,7 @@ test('results go into a chosen folder, and replace nothing there', async ({ page
   });
   await pick(page, await noisyFile('a.png', 32, 32), await noisyFile('b.png', 900, 600));
   await page.getByRole('button', { name: /Save all to a folder/ }).click();
-  await expect(page.getByLabel('Messages')).toContainText('Files saved to the folder: 2', {
-    timeout: 60_000,
-  });
+  await expect(page.getByLabel('Messages')).toContainText('Files saved to the folder: 2');
   const files = await page.evaluate(async () => {
     const found = {};
     for await (const [name, handle] of (await navigator.storage.getDirectory()) as any)
@@ -262,7 +260,7 @@ test.describe('on a phone', () => {
       }),
     );
     await pick(page, await noisyFile('a.jpg', 300, 200), await noisyFile('b.png', 32, 32));
-    await expect(allButton(page)).toBeEnabled({ timeout: 60_000 });
+    await expect(allButton(page)).toBeEnabled();
     expect((await page.locator('.panes').boundingBox())!.height).toBeGreaterThanOrEqual(667 / 2);
     for (const control of [page.getByLabel('Strength'), downloadButton(page)])
       await expect(control).toBeInViewport({ ratio: 1 });
