@@ -31,6 +31,12 @@ test('with a model that is marked best, Fast and Best give their times, and can 
 
   await page.getByRole('button', { name: 'Compare Fast and Best' }).click();
   await expect(page.locator('.tag')).toHaveText(['Original', 'Denoised']);
+
+  const preset = page.getByLabel('Preset', { exact: true });
+  await expect(preset).toHaveValue('Natural');
+  await preset.selectOption('Smooth');
+  await expect(page.getByLabel('Noise level', { exact: true })).toHaveValue('180');
+  await expect(page.getByRole('radio', { name: /^Best/ })).toBeChecked();
   host.stop();
 });
 

@@ -65,8 +65,7 @@ export function DenoiseControls({ photo, facts }: { photo: Photo; facts: Facts }
   };
   return (
     <Section title="Denoise">
-      <QualityControls photo={photo} />
-      <Presets key={photo.id} look={choices} />
+      <Presets key={photo.id} look={choices} best={Boolean(model?.best)} />
       <div className="pair">
         {amount('Strength', 'strength')}
         {amount('Detail', 'detail')}
@@ -75,6 +74,7 @@ export function DenoiseControls({ photo, facts }: { photo: Photo; facts: Facts }
         {amount('Shadows', 'shadows')}
         {amount('Highlights', 'highlights')}
       </div>
+      <QualityControls photo={photo} />
       {model && takesLevel(model) && (
         <>
           <Slider

@@ -31,11 +31,16 @@ function store(name: string, look: Look): boolean {
   return false;
 }
 
-export function Presets({ look }: { look: Look }): ReactNode {
+/** The built-in presets keep Best, if that is chosen. */
+export function Presets({ look, best }: { look: Look; best: boolean }): ReactNode {
   const own = usePreferences((state) => state.presets);
   const [naming, setNaming] = useState(false);
   const [picked, setPicked] = useState<string>();
-  const all = [...PRESETS, ...own];
+  const kept = best ? { model: look.model } : {};
+  const all = [
+    ...PRESETS.map((preset) => ({ ...preset, look: { ...preset.look, ...kept } })),
+    ...own,
+  ];
   const matching = all.filter((preset) => sameLook(preset.look, look));
   const current = matching.find(({ name }) => name === picked) ?? matching[0];
   if (naming)
