@@ -20,7 +20,7 @@ describe.skipIf(!hasShared)('on the evaluation sets', () => {
   ])('on %s the default model reaches %d dB, and the other keeps up', async (set, target) => {
     const ours = await psnr(DEFAULT_MODEL, set);
     expect(ours).toBeGreaterThanOrEqual(target);
-    expect(await psnr('deamnet-photo', set)).toBeGreaterThanOrEqual(ours - 0.3);
+    expect(await psnr('deamnet-photo', set)).toBeGreaterThanOrEqual(ours);
   });
 
   test.each([DEFAULT_MODEL, 'deamnet-photo'])('%s cleans a photo up to a frame', async (model) => {

@@ -13,7 +13,7 @@ from torch.nn.utils import parametrize
 from .checkpoint import Checkpoint
 from .graphs import Graph, Network, graphs_of
 from .models import CHECKPOINTS, MODELS, ROOT
-from .networks.deamnet import DeamNet
+from .networks.deamnet import DeamNet, PhotoDeamNet
 from .networks.int8 import Int8Residual
 from .networks.paper_deamnet import PaperDeamNet
 from .networks.paper_vdn import PaperVdn
@@ -76,7 +76,7 @@ def export_model(name: str, checkpoints: Path, folder: Path) -> Json:
     model, checkpoint = MODELS[name], Checkpoint.load(checkpoints / f"{name}.pt")
     network = model.build()
     network.load_state_dict(checkpoint.weights)
-    if isinstance(network, Vdn) and network.profiled:
+    if isinstance(network, Vdn | PhotoDeamNet) and network.profiled:
         network.dnet.reader.raise_levels(model.auto_level)
     for layer in list(network.modules()):
         if parametrize.is_parametrized(layer):

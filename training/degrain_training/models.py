@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from .data.examples import Batch, Mix
-from .networks.deamnet import DeamNet, DeamNetSize
+from .networks.deamnet import DeamNet, DeamNetSize, GaussianDeamNet, PhotoDeamNet, PhotoDeamNetSize
 from .networks.vdn import Vdn, VdnSize
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -17,7 +17,7 @@ CHECKPOINTS = ROOT / "training" / "checkpoints"
 @dataclass(frozen=True)
 class Model:
     name: str
-    size: DeamNetSize | VdnSize
+    size: DeamNetSize | PhotoDeamNetSize | VdnSize
     mix: Mix
     estimator: str
     """The model whose S-Net estimates the noise level for this one."""
@@ -25,15 +25,23 @@ class Model:
     """The model that takes this one's place on grey pictures."""
     mosaic: str | None = None
     """The model that takes this one's place, and that of those it estimates for, on Bayer data."""
+    parent: str | None = None
+    """The model whose committed weights this one is grown from, while it has none of its own."""
     auto_level: float = 1
-    """The level, as a VDN learned it, that ships as Auto."""
+    """The level, as a photo model learned it, that ships as Auto."""
     on_demand: bool = False
     """Whether the page waits for its first use before storing it."""
     best: bool = False
     """Whether it beats the default on photos. The page then offers the two as Fast and Best."""
 
     def build(self) -> DeamNet | Vdn:
-        return DeamNet(self.size) if isinstance(self.size, DeamNetSize) else Vdn(self.size)
+        match self.size:
+            case DeamNetSize():
+                return GaussianDeamNet(self.size)
+            case PhotoDeamNetSize():
+                return PhotoDeamNet(self.size)
+            case VdnSize():
+                return Vdn(self.size)
 
 
 def inputs_of(network: DeamNet | Vdn, batch: Batch) -> tuple[Tensor, ...]:
@@ -47,7 +55,10 @@ VDN_PHOTO = VdnSize(
 )
 VDN = VdnSize((32, 64, 112), encoder=(2, 1, 1), decoder=(2, 1))
 VDN_BEST = VdnSize((48, 96, 192), encoder=(3, 2, 2), decoder=(3, 2))
-DEAMNET_PHOTO = DeamNetSize((32, 64, 128), blocks=(1, 1, 1), context=(), closing=1, profiled=True)
+DEAMNET_PHOTO = PhotoDeamNetSize(
+    VdnSize((32, 64, 128), encoder=(2, 2, 2), decoder=(3, 2), profiled=True, narrow=96),
+    inner=(16, 48),
+)
 DEAMNET = DeamNetSize((32, 64, 128), blocks=(1, 1), context=(1, 1, 1))
 DEAMNET_BEST = DeamNetSize((64, 128, 192), blocks=(1, 1), context=(1, 2, 3), inner=(32, 64))
 
@@ -61,11 +72,23 @@ MODELS = {
     "vdn-photo": Model(
         "VDN Photo", VDN_PHOTO, PHOTO, "vdn-photo", mosaic="vdn-raw", auto_level=1.12
     ),
-    "deamnet-photo": Model("DeamNet Photo", DEAMNET_PHOTO, PHOTO._replace(phone=0.3), "vdn-photo"),
+    "deamnet-photo": Model(
+        "DeamNet Photo",
+        DEAMNET_PHOTO,
+        PHOTO._replace(phone=0.25),
+        "vdn-photo",
+        parent="vdn-photo",
+        auto_level=1.12,
+    ),
     "vdn-raw": Model("VDN RAW", VDN_PHOTO, RAW, "vdn-raw"),
     "vdn": Model("VDN Gaussian", VDN, BLIND, "vdn"),
     "vdn-best": Model(
-        "VDN Gaussian, Best", VDN_BEST, BLIND._replace(grey=0.06), "vdn-best", on_demand=True
+        "VDN Gaussian, Best",
+        VDN_BEST,
+        BLIND._replace(grey=0.06),
+        "vdn-best",
+        parent="vdn",
+        on_demand=True,
     ),
     # A picture with any colour in it comes here, though most of it may be grey.
     "deamnet": Model(
@@ -79,6 +102,7 @@ MODELS = {
         DEAMNET_BEST,
         TOLD._replace(grey=0.7, usual=(12, 55)),
         "vdn",
+        parent="deamnet-grey",
         on_demand=True,
     ),
 }

@@ -12,6 +12,7 @@ from .checkpoint import Checkpoint, Run
 from .data.batches import Batches
 from .data.examples import Batch
 from .data.feed import feed
+from .growth import grow
 from .levels import Levels
 from .losses import TIGHTNESS, is_flat, marks, pattern, staged_loss, variational_loss
 from .models import CHECKPOINTS, MODELS, Model, inputs_of
@@ -55,7 +56,7 @@ def parse(arguments: list[str] | None = None) -> Options:
     add("model", choices=MODELS)
     add("--data", type=Path, required=True, help="the folder that holds clean/, noise/ and sidd/")
     add("--checkpoints", type=Path, default=CHECKPOINTS, help="where MODEL.pt is kept")
-    add("--start-from", type=Path, help="a checkpoint of the same structure, for first weights")
+    add("--start-from", type=Path, help="a checkpoint to grow the first weights from")
     add("--monitor", type=Path, help="evaluation sets, to log PSNR as training goes")
     add("--minutes", type=float, default=30, help="wall-clock length of a new run")
     add("--steps", type=int, help="schedule by steps, which makes a run repeatable")
@@ -103,16 +104,15 @@ def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
     network = model.build()
 
     path = options.checkpoints / f"{options.model}.pt"
-    if path.exists():
-        checkpoint = Checkpoint.load(path)
-    elif options.start_from:
-        checkpoint = Checkpoint(Checkpoint.load(options.start_from).weights)
-    else:
-        checkpoint = Checkpoint(network.state_dict())
+    checkpoint = Checkpoint.load(path) if path.exists() else Checkpoint({})
+    start = options.start_from or (model.parent and CHECKPOINTS / f"{model.parent}.pt")
     try:
-        network.load_state_dict(checkpoint.weights)
+        if path.exists():
+            network.load_state_dict(checkpoint.weights)
+        elif start:
+            grow(network, Checkpoint.load(start).weights)
     except RuntimeError as error:
-        source = path if path.exists() else options.start_from
+        source = path if path.exists() else start
         raise SystemExit(f"{source} has another structure than {options.model}.") from error
     network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     checkpoint.weights = network.state_dict()

@@ -1,5 +1,7 @@
-"""DeamNet's unrolled iteration, and the compact network built on it."""
+"""DeamNet's unrolled iteration, and the compact networks built on it."""
 
+import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -9,14 +11,19 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from .layers import Gate, Head, Residual, Tail, down, merge, mix, residuals, up
-from .profile import ProfileReader, Steer
+from .layers import Gate, Head, Residual, Tail, down, merge, mix, residuals, up, zeroed
+from .profile import Steer
+from .vdn import DNet, VdnSize
 
 STAGES = 4
+NO_NOISE = 0.001
+"""What S-Net reports where there is no noise. Up to this σ, the input is returned."""
+
+type Step = Callable[[Tensor], Tensor]
 
 
 def unroll(
-    features: Tensor, nlo: Callable[[Tensor], Tensor], gates: Iterable[nn.Module]
+    features: Tensor, nlo: Step, gates: Iterable[nn.Module]
 ) -> Iterator[tuple[Tensor, Tensor]]:
     """Eq. 11, once for each gate. Yields each stage's features and its gate β."""
     state = features
@@ -35,16 +42,22 @@ class DeamNetSize:
     """The shared filter's residual blocks at each scale that it uses."""
     context: tuple[int, ...]
     """The same for a second filter, which runs once, before the stages."""
-    closing: int = 1
-    """Residual blocks between a stage's features and its picture."""
     inner: tuple[int, ...] = ()
     """The inner widths of the shared filter's blocks, if they are narrower than their scale."""
-    profiled: bool = False
-    """Whether it is told the whole picture's noise profile."""
+
+
+@dataclass(frozen=True)
+class PhotoDeamNetSize:
+    transform: VdnSize
+    """The U-Net that runs once, before the stages."""
+    inner: tuple[int, ...]
+    """The inner width of the shared filter's block at each scale that it uses."""
 
 
 class Nlo(nn.Module):
     """The multi-scale non-linear operator. A DEAM merges each scale with the one below."""
+
+    GATE_BIAS = 1.5
 
     def __init__(
         self,
@@ -57,16 +70,27 @@ class Nlo(nn.Module):
         steps = list(pairwise(widths[: len(blocks)]))
         self.downs = nn.ModuleList(down(fine, coarse) for fine, coarse in steps)
         self.ups = nn.ModuleList(up(coarse, fine) for fine, coarse in steps)
-        self.gates = nn.ModuleList(Gate(fine, 1.5) for fine, _ in steps)
+        self.gates = nn.ModuleList(Gate(fine, self.GATE_BIAS) for fine, _ in steps)
         self.bodies = nn.ModuleList(map(residuals, widths, blocks, inner or widths))
         if steered:
-            self.steers = nn.ModuleList(map(Steer, widths))
+            self.steers = nn.ModuleList(map(Steer, widths[: len(blocks)]))
+
+    def pass_through(self) -> None:
+        """Makes a new, steered filter return its input, until training changes it."""
+        zeroed(self.get_submodule("ups.0.0"))
+        nn.init.zeros_(self.get_parameter("gates.0.expand.weight"))
+        kept = 1 / (1 + math.exp(-self.GATE_BIAS))
+        nn.init.constant_(self.get_parameter("steers.0.scale.bias"), Steer.bias_for(1 / kept))
 
     def forward(self, x: Tensor, reading: Tensor | None = None, scale: int = 0) -> Tensor:
         if scale < len(self.downs):
             below = self.ups[scale](self.forward(self.downs[scale](x), reading, scale + 1))
             x = merge(self.gates[scale], x, below)
         return self.bodies[scale](x if reading is None else self.steers[scale](x, reading))
+
+
+def level_of(sigma: Tensor) -> Tensor:
+    return 2 * sigma / (sigma + 0.1)
 
 
 def unit_of(level: Tensor) -> Tensor:
@@ -85,57 +109,81 @@ class NormalisingHead(Head):
         return self.conv(centred) / unit_of(F.conv2d(centred, mean, stride=2) + 0.5)
 
 
-class DeamNet(nn.Module):
+class DeamNet(nn.Module, ABC):
     """Takes RGB and a σ map as four channels. Every stage's result is a usable picture."""
 
-    def __init__(self, size: DeamNetSize) -> None:
-        super().__init__()
-        self.width = width = size.widths[0]
-        self.profiled = size.profiled
-        self.head = NormalisingHead(4, width)
-        self.transform = Residual(width)
-        self.context = (
-            Nlo(size.widths, size.context, steered=size.profiled) if size.context else None
-        )
-        self.nlo = Nlo(size.widths, size.blocks, size.inner)
-        self.gates = nn.ModuleList(Gate(width, -2) for _ in range(STAGES))
-        self.closing = residuals(width, size.closing)
-        self.reconstruct = Tail(width)
-        if size.profiled:
-            self.reader, self.entering, self.leaving = ProfileReader(), Steer(width), Steer(width)
+    width: int
+    profiled: bool
+    gates: nn.ModuleList
 
-    def begin(
-        self, noisy_and_sigma: Tensor, profile: Tensor | None = None
-    ) -> tuple[Tensor, Callable[[Tensor], Tensor]]:
-        """The features that the stages start from, and the way from any stage's to a picture."""
-        noisy, sigma = noisy_and_sigma.split([3, 1], 1)
-        level = 2 * sigma / (sigma + 0.1)
-        reading, share = (None, 1) if profile is None else self.reader(profile)
-        x = self.head(torch.cat([noisy, level], 1))
-        x = self.transform(x if reading is None else self.entering(x, reading))
-        features = self.context(x, reading) if self.context else x
-        # S-Net reports about 0.001 where there is no noise. Up to that, the input is returned.
-        gain = unit_of(level) * F.relu(sigma - 0.001) / (sigma + 0.001)
-
-        def picture(state: Tensor) -> Tensor:
-            state = self.closing(state if reading is None else self.leaving(state, reading))
-            return noisy + gain * self.reconstruct(state, share)
-
-        return features, picture
+    @abstractmethod
+    def begin(self, *inputs: Tensor) -> tuple[Tensor, Step, Step]:
+        """The first features, the shared filter, and the way from any stage's to a picture."""
 
     def stages(self, *inputs: Tensor) -> Iterator[tuple[Callable[[], Tensor], Tensor]]:
         """Yields a function that reconstructs each stage's picture, and the stage's β."""
-        features, picture = self.begin(*inputs)
-        for state, beta in unroll(features, self.nlo, self.gates):
+        features, nlo, picture = self.begin(*inputs)
+        for state, beta in unroll(features, nlo, self.gates):
             yield partial(picture, state), beta
 
     def early_and_last(self, early: Tensor, *inputs: Tensor) -> tuple[Tensor, Tensor]:
         """Two pictures of each patch. `early` holds a stage's number for each."""
-        features, picture = self.begin(*inputs)
-        first, *between, last = [state for state, _ in unroll(features, self.nlo, self.gates)]
+        features, nlo, picture = self.begin(*inputs)
+        first, *between, last = [state for state, _ in unroll(features, nlo, self.gates)]
         for stage, state in enumerate(between, 2):
             first = torch.where(early.view(-1, 1, 1, 1) == stage, state, first)
         return picture(first), picture(last)
 
     def forward(self, *inputs: Tensor) -> list[Tensor]:
         return [picture() for picture, _ in self.stages(*inputs)]
+
+
+def stage_gates(width: int) -> nn.ModuleList:
+    return nn.ModuleList(Gate(width, -2) for _ in range(STAGES))
+
+
+class GaussianDeamNet(DeamNet):
+    profiled = False
+
+    def __init__(self, size: DeamNetSize) -> None:
+        super().__init__()
+        self.width = width = size.widths[0]
+        self.head = NormalisingHead(4, width)
+        self.transform = Residual(width)
+        self.context = Nlo(size.widths, size.context)
+        self.nlo = Nlo(size.widths, size.blocks, size.inner)
+        self.gates = stage_gates(width)
+        self.closing = residuals(width, 1)
+        self.reconstruct = Tail(width)
+
+    def begin(self, *inputs: Tensor) -> tuple[Tensor, Step, Step]:
+        noisy, sigma = inputs[0].split([3, 1], 1)
+        level = level_of(sigma)
+        features = self.context(self.transform(self.head(torch.cat([noisy, level], 1))))
+        gain = unit_of(level) * F.relu(sigma - NO_NOISE) / (sigma + NO_NOISE)
+        return features, self.nlo, lambda x: noisy + gain * self.reconstruct(self.closing(x))
+
+
+class PhotoDeamNet(DeamNet):
+    """Its stages refine a D-Net's features, so that it can be grown from a trained VDN."""
+
+    profiled = True
+
+    def __init__(self, size: PhotoDeamNetSize) -> None:
+        super().__init__()
+        widths = size.transform.widths
+        self.width = widths[0]
+        self.dnet = DNet(size.transform, inputs=4)
+        self.nlo = Nlo(widths, (1,) * len(size.inner), size.inner, steered=True)
+        self.nlo.pass_through()
+        self.gates = stage_gates(self.width)
+
+    def begin(self, *inputs: Tensor) -> tuple[Tensor, Step, Step]:
+        noisy, sigma = inputs[0].split([3, 1], 1)
+        reading, share = self.dnet.reader(inputs[1])
+        entered = self.dnet.head(torch.cat([noisy, level_of(sigma)], 1))
+        features = self.dnet.descend(entered, 0, reading)
+        # All but 1 from a σ of two levels.
+        gain = 2 * torch.sigmoid(F.relu(sigma - NO_NOISE) * 800) - 1
+        nlo = partial(self.nlo, reading=reading)
+        return features, nlo, lambda x: noisy + gain * self.dnet.tail(x, share)

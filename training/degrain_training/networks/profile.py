@@ -122,6 +122,10 @@ class Steer(nn.Module):
         for parameter in self.parameters():
             nn.init.zeros_(parameter)
 
+    @staticmethod
+    def bias_for(scale: float) -> float:
+        return math.log(3 * scale / (4 - scale))
+
     def forward(self, x: Tensor, reading: Tensor) -> Tensor:
         with torch.autocast(x.device.type, enabled=False):
             terms = 4 * torch.sigmoid(self.scale(reading) - math.log(3)), self.shift(reading) * 0.25

@@ -44,12 +44,12 @@ class VdnSize:
 class DNet(nn.Module):
     """A U-Net that returns μ, the denoised picture."""
 
-    def __init__(self, size: VdnSize) -> None:
+    def __init__(self, size: VdnSize, inputs: int = 3) -> None:
         super().__init__()
         steps = list(pairwise(size.widths))
         block = Int8Residual if size.int8 else Residual
         blocks = partial(residuals, block=block)
-        self.head = Head(3, size.widths[0])
+        self.head = Head(inputs, size.widths[0])
         self.encoders = nn.ModuleList(map(blocks, size.widths, size.encoder))
         self.downs = nn.ModuleList(down(fine, coarse) for fine, coarse in steps)
         self.ups = nn.ModuleList(up(coarse, fine) for fine, coarse in steps)
