@@ -104,15 +104,15 @@ def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
     network = model.build()
 
     path = options.checkpoints / f"{options.model}.pt"
-    checkpoint = Checkpoint.load(path) if path.exists() else Checkpoint({})
-    start = options.start_from or (model.parent and CHECKPOINTS / f"{model.parent}.pt")
+    checkpoint = Checkpoint({})
+    source = options.start_from or (model.parent and CHECKPOINTS / f"{model.parent}.pt")
     try:
         if path.exists():
+            source, checkpoint = path, Checkpoint.load(path)
             network.load_state_dict(checkpoint.weights)
-        elif start:
-            grow(network, Checkpoint.load(start).weights)
+        elif source:
+            grow(network, Checkpoint.load(source).weights)
     except RuntimeError as error:
-        source = path if path.exists() else start
         raise SystemExit(f"{source} has another structure than {options.model}.") from error
     network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     checkpoint.weights = network.state_dict()

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from .layers import lowered
+from .layers import lowered, zeroed
 
 CELL = 16
 OPPONENTS = ((0.577, 0.577, 0.577), (0.707, 0, -0.707), (0.408, -0.816, 0.408))
@@ -116,18 +116,21 @@ class ProfileReader(nn.Module):
 class Steer(nn.Module):
     """Scales and shifts each channel as the profile says. At first it changes nothing."""
 
+    MOST = 4
+    """The largest scale."""
+
     def __init__(self, width: int) -> None:
         super().__init__()
         self.scale, self.shift = (nn.Linear(ProfileReader.WIDTH, width) for _ in range(2))
-        for parameter in self.parameters():
-            nn.init.zeros_(parameter)
+        zeroed(self)
 
-    @staticmethod
-    def bias_for(scale: float) -> float:
-        return math.log(3 * scale / (4 - scale))
+    @classmethod
+    def bias_for(cls, scale: float) -> float:
+        return math.log((cls.MOST - 1) * scale / (cls.MOST - scale))
 
     def forward(self, x: Tensor, reading: Tensor) -> Tensor:
         with torch.autocast(x.device.type, enabled=False):
-            terms = 4 * torch.sigmoid(self.scale(reading) - math.log(3)), self.shift(reading) * 0.25
+            scale = self.MOST * torch.sigmoid(self.scale(reading) - math.log(self.MOST - 1))
+            terms = scale, self.shift(reading) * 0.25
         scale, shift = (lowered(per_channel(term)) for term in terms)
         return x * scale + shift
