@@ -95,17 +95,14 @@ test.describe(() => {
     page,
   }) => {
     const host = await startHost({ isolated: true });
-    host.publish('service-worker.js', (script) =>
-      script.replace(/"url":"models\/deamnet-photo\./g, '"part":"deamnet-photo",$&'),
-    );
-    host.publish('models/catalogue.json', (json) =>
-      json.replace('"id": "deamnet-photo",', '$& "onDemand": true,'),
-    );
     await page.goto(host.url);
     await readyOffline(page);
-    expect(host.requests).not.toContain('models/deamnet-photo.weights');
+    await page.goto(`${host.url}#/playground?view=sweep`);
+    await expect(page.getByRole('row', { name: /DeamNet Gaussian/ }).first()).toContainText(/\d/);
+    await page.getByRole('link', { name: 'Photo', exact: true }).click();
+    expect(host.requests.filter((name) => name.includes('vdn-best'))).toEqual([]);
     await page.getByRole('button', { name: 'Models' }).click();
-    const entry = page.getByRole('listitem', { name: 'DeamNet Photo' });
+    const entry = page.getByRole('listitem', { name: 'VDN Gaussian, Best' });
     await expect(entry).toContainText('Not stored yet');
     await page.getByRole('button', { name: 'Store all' }).click();
     await expect(entry).toContainText('Stored for offline use');

@@ -47,6 +47,7 @@ describe.skipIf(!hasShared)('on the evaluation sets', () => {
     ['vdn', { sigma: 25 }, 31.1],
     ['vdn', { kind: 'case1' }, 28.72],
     ['vdn', { kind: 'case2' }, 28.14],
+    ['vdn-best', { sigma: 25 }, 31.24],
     ['deamnet', { sigma: 15 }, 33.9],
     ['deamnet', { sigma: 25 }, 31.24],
     ['deamnet', { sigma: 50 }, 27.95],

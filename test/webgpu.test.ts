@@ -46,7 +46,7 @@ describe.skipIf(!hasVulkan)('WebGPU kernels', () => {
     return { model, role, tile, profile, precise: false };
   }
 
-  test.each(graphsOf([...models.filter(({ noise }) => noise === 'photo'), models[0].mosaic]))(
+  test.each(graphsOf([...models.filter(({ id }) => /photo|best/.test(id)), models[0].mosaic]))(
     '%s %s runs wholly on the GPU, and agrees with the CPU',
     async (_, role, model) => {
       const [gpu, cpu] = [

@@ -193,7 +193,7 @@ export class Playground {
     );
   }
 
-  /** Over the shipped models, and any added ones that the experiment uses. */
+  /** Over the models that every device stores, and any others that the experiment uses. */
   sweep(
     experiment: Experiment,
     onPoint: (sweep: Sweep) => void,
@@ -201,7 +201,9 @@ export class Playground {
   ): Promise<Sweep> {
     const clean = this.#clean(experiment);
     const models = this.services.models.filter(
-      (model) => isShipped(model) || [experiment.deamnet, experiment.vdn].includes(model.id),
+      (model) =>
+        (isShipped(model) && !model.onDemand) ||
+        [experiment.deamnet, experiment.vdn].includes(model.id),
     );
     return sweep(
       this.services,

@@ -71,7 +71,7 @@ def graphs_of(network: Network) -> dict[str, Graph]:
     if isinstance(network, Vdn):
         told = network.profiled
         return {
-            "denoise": Graph(network.dnet, 3, measure_halo(network), profiled=told),
+            "denoise": Graph(network.denoise, 3, measure_halo(network), profiled=told),
             "sigma": Graph(
                 lambda *x: sigma_from(*network.snet(*x)),
                 3,

@@ -32,7 +32,7 @@ def measure_halo(network: DeamNet | Vdn) -> int:
             x = torch.cat([x, torch.full_like(x[:, :1], sigma / 255)], 1)
         inner = (..., slice(MARGIN, -MARGIN), slice(MARGIN, -MARGIN))
         whole, tile = (
-            network.dnet(part, *profile)
+            network.denoise(part, *profile)
             if isinstance(network, Vdn)
             else network(part, *profile)[-1]
             for part in (x, x[inner])

@@ -54,7 +54,7 @@ VDN_PHOTO = VdnSize(
     (32, 64, 128), encoder=(1, 1, 1), decoder=(2, 1), profiled=True, narrow=96, int8=True
 )
 VDN = VdnSize((32, 64, 112), encoder=(2, 1, 1), decoder=(2, 1))
-VDN_BEST = VdnSize((48, 96, 192), encoder=(3, 2, 2), decoder=(3, 2))
+VDN_BEST = VdnSize((32, 64, 128), encoder=(2, 2, 2), decoder=(2, 1), views=3)
 DEAMNET_PHOTO = PhotoDeamNetSize(
     VdnSize((32, 64, 128), encoder=(2, 2, 2), decoder=(3, 2), profiled=True, narrow=96),
     inner=(16, 48),
@@ -85,7 +85,7 @@ MODELS = {
     "vdn-best": Model(
         "VDN Gaussian, Best",
         VDN_BEST,
-        BLIND._replace(grey=0.06),
+        BLIND._replace(grey=0.06, usual=(10, 70)),
         "vdn-best",
         parent="vdn",
         on_demand=True,

@@ -40,15 +40,15 @@ def in_fp16(serialised: bytes) -> bytes:
     graph, types = model.graph, onnx.TensorProto
 
     halved = [tensor.name for tensor in (*graph.input, *graph.initializer)]
-    nodes = [cast(name, f"{name}16", types.FLOAT16) for name in halved]
+    nodes = [cast(name, f"{name}.16", types.FLOAT16) for name in halved]
     for node in graph.node:
-        node.input[:] = [f"{name}16" if name in halved else name for name in node.input]
-        node.output[:] = ["output16" if name == "output" else name for name in node.output]
+        node.input[:] = [f"{name}.16" if name in halved else name for name in node.input]
+        node.output[:] = ["output.16" if name == "output" else name for name in node.output]
         nodes.append(node)
         if node.op_type == "Constant" and node.attribute[0].t.data_type == types.FLOAT:
             halved.append(node.output[0])
-            nodes.append(cast(node.output[0], f"{node.output[0]}16", types.FLOAT16))
-    nodes.append(cast("output16", "output", types.FLOAT))
+            nodes.append(cast(node.output[0], f"{node.output[0]}.16", types.FLOAT16))
+    nodes.append(cast("output.16", "output", types.FLOAT))
     return with_nodes(model, nodes)
 
 

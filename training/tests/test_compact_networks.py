@@ -1,8 +1,12 @@
 import pytest
 import torch
+from PIL import Image
 
+from degrain_training.checkpoint import Checkpoint
+from degrain_training.data.pictures import to_float
 from degrain_training.graphs import graphs_of
-from degrain_training.models import MODELS
+from degrain_training.halo import PHOTO
+from degrain_training.models import CHECKPOINTS, MODELS
 from degrain_training.networks.deamnet import NormalisingHead
 from degrain_training.networks.profile import ProfileReader, measure_profile, with_controls
 from degrain_training.onnx_files import measure, weights_of
@@ -63,3 +67,13 @@ def test_raised_levels_act_as_their_products_did():
     after = [reader(with_controls(measured, level=level))[0] for level in (1, 2)]
     torch.testing.assert_close(after, before)
     assert not torch.allclose(*after)
+
+
+def test_the_mean_of_mirrored_views_is_cleaner_than_one():
+    torch.manual_seed(0)
+    network = MODELS["vdn-best"].build().eval()
+    network.load_state_dict(Checkpoint.load(CHECKPOINTS / "vdn-best.pt").weights)
+    clean = torch.from_numpy(to_float(Image.open(PHOTO).convert("RGB")))[None, :, :256, :256]
+    noisy = clean + 0.1 * torch.randn(clean.shape)
+    one, mean = ((run(noisy) - clean).square().mean() for run in (network.dnet, network.denoise))
+    assert mean < 0.99 * one

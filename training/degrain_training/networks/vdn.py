@@ -15,6 +15,8 @@ from .profile import ProfileReader, Steer
 LOG_RANGE = (math.log(1e-8), math.log(1e4))
 SIGMA_STRIDE = 8
 """The compact S-Net gives one value for each square of this many pixels a side."""
+MIRRORS = ([2, 3], [2], [3])
+"""The axes that each view after the first is mirrored along."""
 
 
 def sigma_from(log_alpha: Tensor, log_beta: Tensor) -> Tensor:
@@ -39,6 +41,8 @@ class VdnSize:
     """The inner width of one more block at the bottom, if there is one."""
     int8: bool = False
     """Whether D-Net's residual blocks, but for the last scale's, can also run in 8-bit integers."""
+    views: int = 1
+    """How many views of the picture D-Net is run on in use. Training shows it one."""
 
 
 class DNet(nn.Module):
@@ -107,8 +111,16 @@ class Vdn(nn.Module):
     def __init__(self, size: VdnSize) -> None:
         super().__init__()
         self.profiled = size.profiled
+        self.mirrors = MIRRORS[: size.views - 1]
         self.dnet = DNet(size)
         self.snet = SNet(size.profiled)
+
+    def denoise(self, noisy: Tensor, profile: Tensor | None = None) -> Tensor:
+        """D-Net errs differently on a mirror image, so the mean of the views is better than any."""
+        total: Tensor = self.dnet(noisy, profile)
+        for axes in self.mirrors:
+            total = total + self.dnet(noisy.flip(axes), profile).flip(axes)
+        return total / (1 + len(self.mirrors)) if self.mirrors else total
 
     def forward(
         self, noisy: Tensor, profile: Tensor | None = None
