@@ -5,7 +5,7 @@ import torch
 from PIL import Image
 
 from .data.camera import blur, white
-from .data.pictures import to_float
+from .data.pictures import Pixels, to_float
 from .models import ROOT
 from .networks.deamnet import DeamNet
 from .networks.profile import measure_profile, with_controls
@@ -19,13 +19,17 @@ UNSEEN = 0.6 / 255
 """Leaves room under one level for pictures that are harder than this one."""
 
 
+def sample_photo() -> Pixels:
+    return to_float(Image.open(PHOTO).convert("RGB"))[:, :SIDE, :SIDE]
+
+
 @torch.no_grad()
 def measure_halo(network: DeamNet | Vdn) -> int:
-    rng, clean = np.random.default_rng(0), to_float(Image.open(PHOTO).convert("RGB"))
+    rng, clean = np.random.default_rng(0), sample_photo()
     reach = 0
     for sigma, radius in NOISES if network.profiled else NOISES[:2]:
         noise = blur(white(rng, 3, SIDE, SIDE), radius)
-        x = torch.from_numpy(clean[:, :SIDE, :SIDE] + sigma / 255 / noise.std() * noise)[None]
+        x = torch.from_numpy(clean + sigma / 255 / noise.std() * noise)[None]
         x = x.clamp(0, 1) if network.profiled else x
         profile = [with_controls(measure_profile(x))] if network.profiled else []
         if isinstance(network, DeamNet):

@@ -55,7 +55,9 @@ class Monitor:
             for example in examples:
                 batch = example.to(device)
                 inputs, clean = inputs_of(network, batch), batch.clean
-                results = [network.dnet(*inputs)] if isinstance(network, Vdn) else network(*inputs)
+                results = (
+                    [network.denoise(*inputs)] if isinstance(network, Vdn) else network(*inputs)
+                )
                 errors = [(result.clamp(0, 1) - clean).square().mean() for result in results]
                 scores.append(-10 * torch.stack(errors).log10())
             parts.append(f"{name} " + "/".join(f"{s:.2f}" for s in torch.stack(scores).mean(0)))

@@ -3,6 +3,7 @@
 import argparse
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -21,6 +22,7 @@ from .networks.deamnet import DeamNet
 from .networks.vdn import Vdn
 from .optimiser import Optimiser, normalise_gradient
 from .revival import revive
+from .team import ALONE, Team, run_team
 
 SAVE_SECONDS = 120
 REVIVE_STEPS = 500
@@ -44,6 +46,7 @@ class Options(argparse.Namespace):
     rate: float
     batch: int
     side: int
+    processes: int
     threads: int
     workers: int
     pool: int
@@ -61,8 +64,9 @@ def parse(arguments: list[str] | None = None) -> Options:
     add("--minutes", type=float, default=30, help="wall-clock length of a new run")
     add("--steps", type=int, help="schedule by steps, which makes a run repeatable")
     add("--rate", type=float, default=7e-3, help="Muon's peak learning rate")
-    add("--batch", type=int, default=8)
+    add("--batch", type=int, default=8, help="patches a step, in each process")
     add("--side", type=int, default=80, help="patch side: a multiple of 16, at most 128")
+    add("--processes", type=int, default=1, help="CPU cores that share the run")
     add("--threads", type=int, default=1)
     add("--workers", type=int, default=0, help="processes that make batches")
     add("--pool", type=int, default=0, help="cut patches from this many recent pictures")
@@ -95,7 +99,7 @@ def loss_of(
     return staged_loss(first, last, clean) + faults(last)
 
 
-def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
+def training_steps(model: Model, options: Options, team: Team = ALONE) -> Iterator[Checkpoint]:
     """Runs to the end of the run, and yields the up-to-date checkpoint after each step."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     fast_bfloat16 = device.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
@@ -121,12 +125,13 @@ def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
     if checkpoint.optimiser:
         optimiser.restore(**checkpoint.optimiser)
 
-    monitor = Monitor(options.monitor, model.mix) if options.monitor else None
+    monitor = Monitor(options.monitor, model.mix) if options.monitor and team.rank == 0 else None
     needs_levels = model.mix.noise == "photo" and isinstance(network, DeamNet)
     levels = Levels(model.estimator, options.checkpoints, device) if needs_levels else None
-    batches = Batches(options.data, model.mix, options.seed)
+    batches = Batches(options.data, model.mix, options.seed * team.size + team.rank)
     shape = options.batch, options.side
     stages = torch.tensor(EARLY_STAGES * (options.batch + 1), device=device)
+    staged = options.batch if isinstance(network, Vdn) else network.staged(options.batch)
     flags = torch.tensor(0.0, device=device), torch.tensor(1.0, device=device)
     # On a CPU, compiled code is slower.
     measure = torch.compile(loss_of, dynamic=False, disable=device.type == "cpu")
@@ -137,26 +142,32 @@ def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
             batch = batch._replace(sigma=levels.given(batch, checkpoint.steps))
         if run.steps_done % REVIVE_STEPS == 0 and run.progress < REVIVE_UNTIL:
             revived += revive(network, inputs_of(network, batch), checkpoint.steps)
+            team.follow_first(list(network.parameters()))
         if isinstance(network, DeamNet) and run.current_rate <= OVERSTATE_BELOW:
             batch = overstated(batch)
-        early = stages.roll(run.steps_done)[: options.batch]
+        early = stages.roll(run.steps_done)[:staged]
         polish = flags[run.progress >= POLISH_FROM]
         loss = measure(network, batch.to(device), precision, early, polish)
         network.zero_grad()
         loss.backward()
         for part in network.children() if isinstance(network, Vdn) else [network]:
             normalise_gradient(part)
+        team.average([p.grad for p in network.parameters() if p.grad is not None])
         optimiser.step(run.current_rate)
 
         tenth = int(run.progress * 10)
         run.steps_done += 1
-        run.minutes_done += (time.monotonic() - wall) / 60
+        seconds = torch.tensor([time.monotonic() - wall, clock() - spent])
+        wall, spent = time.monotonic(), clock()
+        team.average([seconds])
+        elapsed, worked = (seconds / 60).tolist()
+        run.minutes_done += elapsed
         checkpoint.steps += 1
         before = checkpoint.minutes.get(device.type, 0)
-        checkpoint.minutes[device.type] = before + (clock() - spent) / 60
-        wall, spent = time.monotonic(), clock()
+        checkpoint.minutes[device.type] = before + team.size * worked
         checkpoint.optimiser = optimiser.state()
-        if int(run.progress * 10) > tenth and (run.minutes > 4 or run.progress >= 1):
+        due = int(run.progress * 10) > tenth and (run.minutes > 4 or run.progress >= 1)
+        if due and team.rank == 0:
             scores = monitor.report(network, device) if monitor else f"loss {loss.item():.3f}"
             place = f"{run.minutes_done:5.1f} min  step {checkpoint.steps}  revived {revived}"
             print(f"{options.model}  {place}  {scores}", flush=True)
@@ -167,15 +178,20 @@ def training_steps(model: Model, options: Options) -> Iterator[Checkpoint]:
         yield checkpoint
 
 
-def train(options: Options) -> None:
+def take_part(options: Options, team: Team) -> None:
     torch.set_num_threads(options.threads)
     torch.set_flush_denormal(True)
     torch.backends.cudnn.benchmark = True
     saved = time.monotonic()
-    for checkpoint in training_steps(MODELS[options.model], options):
-        if checkpoint.run is None or time.monotonic() - saved > SAVE_SECONDS:
+    for checkpoint in training_steps(MODELS[options.model], options, team):
+        if team.rank == 0 and (checkpoint.run is None or time.monotonic() - saved > SAVE_SECONDS):
             checkpoint.save(options.checkpoints / f"{options.model}.pt")
             saved = time.monotonic()
+
+
+def train(options: Options) -> None:
+    numbers = sum(p.numel() for p in MODELS[options.model].build().parameters())
+    run_team(partial(take_part, options), options.processes, numbers)
 
 
 if __name__ == "__main__":

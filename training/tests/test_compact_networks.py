@@ -1,11 +1,9 @@
 import pytest
 import torch
-from PIL import Image
 
 from degrain_training.checkpoint import Checkpoint
-from degrain_training.data.pictures import to_float
 from degrain_training.graphs import graphs_of
-from degrain_training.halo import PHOTO
+from degrain_training.halo import sample_photo
 from degrain_training.models import CHECKPOINTS, MODELS
 from degrain_training.networks.deamnet import NormalisingHead
 from degrain_training.networks.profile import ProfileReader, measure_profile, with_controls
@@ -20,6 +18,12 @@ BUDGETS = {
     "deamnet": {"denoise": 75_000},
     "deamnet-grey": {"denoise": 75_000},
 }
+
+
+def trained(model):
+    network = MODELS[model].build().eval()
+    network.load_state_dict(Checkpoint.load(CHECKPOINTS / f"{model}.pt").weights)
+    return network.requires_grad_(False)
 
 
 @pytest.mark.parametrize("model", BUDGETS)
@@ -71,9 +75,21 @@ def test_raised_levels_act_as_their_products_did():
 
 def test_the_mean_of_mirrored_views_is_cleaner_than_one():
     torch.manual_seed(0)
-    network = MODELS["vdn-best"].build().eval()
-    network.load_state_dict(Checkpoint.load(CHECKPOINTS / "vdn-best.pt").weights)
-    clean = torch.from_numpy(to_float(Image.open(PHOTO).convert("RGB")))[None, :, :256, :256]
+    network, clean = trained("vdn-best"), torch.from_numpy(sample_photo())[None]
     noisy = clean + 0.1 * torch.randn(clean.shape)
     one, mean = ((run(noisy) - clean).square().mean() for run in (network.dnet, network.denoise))
     assert mean < 0.99 * one
+
+
+def test_patches_that_skip_the_stages_leave_the_others_as_they_were():
+    torch.manual_seed(0)
+    network, x = trained("deamnet-photo").train(), 0.5 + 0.05 * torch.randn(3, 4, 32, 32)
+    x[:, 3] = 0.05
+    measured = measure_profile(x[:1, :3])
+    profile = torch.cat([with_controls(measured, level=level) for level in (1, 2, 3)])
+    every = network.early_and_last(torch.tensor([2, 2, 2]), x, profile)
+    some = network.early_and_last(torch.tensor([2, 2]), x, profile)
+    for whole, part in zip(every, some, strict=True):
+        torch.testing.assert_close(part[:2], whole[:2])
+        torch.testing.assert_close(part[2:], network.unrefined(x[2:], profile[2:]))
+        assert (part[2:] - whole[2:]).abs().max() > 1e-4

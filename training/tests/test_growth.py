@@ -16,7 +16,8 @@ def result(network, pixels, profile):
     told = (profile,) if network.profiled else ()
     if isinstance(network, Vdn):
         return network.dnet(pixels, *told)
-    return network(torch.cat([pixels, torch.full_like(pixels[:, :1], 0.1)], 1), *told)[-1]
+    sigma = torch.full_like(pixels[:, :1], 0.1)
+    return network.early_and_last(torch.ones(1), torch.cat([pixels, sigma], 1), *told)[1]
 
 
 @pytest.mark.parametrize("name", [name for name, model in MODELS.items() if model.parent])

@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -14,6 +15,7 @@ from degrain_training.export import export_model
 from degrain_training.job import run_job
 from degrain_training.models import BLIND, CHECKPOINTS, MODELS, PHOTO, TOLD
 from degrain_training.pack import pack
+from degrain_training.team import run_team
 from degrain_training.train import overstated, parse, train, training_steps
 
 
@@ -46,6 +48,25 @@ def test_a_resumed_run_equals_an_unbroken_one(model, data, tmp_path):
     a, b = (Checkpoint.load(o.checkpoints / f"{model}.pt") for o in (whole, broken))
     assert a.steps == b.steps == 6
     torch.testing.assert_close(a.weights, b.weights, rtol=0, atol=0)
+
+
+def one_of_two(options, team):
+    *_, last = training_steps(MODELS[options.model], options, team)
+    last.save(options.checkpoints / f"{team.rank}.pt")
+
+
+def test_processes_that_share_a_run_end_with_the_same_weights(data, tmp_path):
+    shared = options("vdn", data, tmp_path, "--steps", "3")
+    run_team(partial(one_of_two, shared), 2, 10**6)
+    train(shared)
+    first, second, alone = (Checkpoint.load(tmp_path / f"{name}.pt") for name in (0, 1, "vdn"))
+    torch.testing.assert_close(first.weights, second.weights, rtol=0, atol=0)
+    assert not torch.equal(*(c.weights["dnet.tail.conv.weight"] for c in (first, alone)))
+
+
+def test_a_shared_run_ends_on_time(data, tmp_path):
+    train(options("deamnet-photo", data, tmp_path, "--minutes", "0.02", "--processes", "2"))
+    assert Checkpoint.load(tmp_path / "deamnet-photo.pt").run is None
 
 
 @pytest.mark.parametrize("model", ["vdn-raw", "vdn", "deamnet-grey"])

@@ -14,6 +14,7 @@ from torch.nn import functional as F
 from .layers import Gate, Head, Residual, Tail, down, merge, mix, residuals, up, zeroed
 from .profile import Steer
 from .vdn import DNet, VdnSize
+from .views import mean_of, mirrored
 
 STAGES = 4
 NO_NOISE = 0.001
@@ -127,12 +128,20 @@ class DeamNet(nn.Module, ABC):
             yield partial(picture, state), beta
 
     def early_and_last(self, early: Tensor, *inputs: Tensor) -> tuple[Tensor, Tensor]:
-        """Two pictures of each patch. `early` holds a stage's number for each."""
+        """Two pictures of each patch.
+
+        `early` holds a stage's number for each of the first patches. The rest skip the stages.
+        """
         features, nlo, picture = self.begin(*inputs)
-        first, *between, last = [state for state, _ in unroll(features, nlo, self.gates)]
+        staged, rest = features[: len(early)], features[len(early) :]
+        first, *between, last = [state for state, _ in unroll(staged, nlo, self.gates)]
         for stage, state in enumerate(between, 2):
             first = torch.where(early.view(-1, 1, 1, 1) == stage, state, first)
-        return picture(first), picture(last)
+        return picture(torch.cat([first, rest])), picture(torch.cat([last, rest]))
+
+    def staged(self, patches: int) -> int:
+        """How many of a training batch's patches go through the stages."""
+        return patches
 
     def forward(self, *inputs: Tensor) -> list[Tensor]:
         return [picture() for picture, _ in self.stages(*inputs)]
@@ -165,14 +174,17 @@ class GaussianDeamNet(DeamNet):
 
 
 class PhotoDeamNet(DeamNet):
-    """Its stages refine a D-Net's features, so that it can be grown from a trained VDN."""
+    """Its stages refine a D-Net's features, so that it can be grown from a trained VDN.
+
+    Only the first view goes through them. So training gives D-Net most patches to itself.
+    """
 
     profiled = True
 
     def __init__(self, size: PhotoDeamNetSize) -> None:
         super().__init__()
         widths = size.transform.widths
-        self.width = widths[0]
+        self.width, self.views = widths[0], size.transform.views
         self.dnet = DNet(size.transform, inputs=4)
         self.nlo = Nlo(widths, (1,) * len(size.inner), size.inner, steered=True)
         self.nlo.pass_through()
@@ -185,5 +197,25 @@ class PhotoDeamNet(DeamNet):
         features = self.dnet.descend(entered, 0, reading)
         # All but 1 from a σ of two levels.
         gain = 2 * torch.sigmoid(F.relu(sigma - NO_NOISE) * 800) - 1
-        nlo = partial(self.nlo, reading=reading)
+
+        def nlo(x: Tensor) -> Tensor:
+            return self.nlo.forward(x, reading[: len(x)] if self.training else reading)
+
         return features, nlo, lambda x: noisy + gain * self.dnet.tail(x, share)
+
+    def unrefined(self, pixels: Tensor, profile: Tensor) -> Tensor:
+        features, _, picture = self.begin(pixels, profile)
+        return picture(features)
+
+    def stages(self, *inputs: Tensor) -> Iterator[tuple[Callable[[], Tensor], Tensor]]:
+        pixels, profile = inputs
+        others = mirrored(partial(self.unrefined, profile=profile), pixels, self.views)
+
+        def with_others(picture: Callable[[], Tensor]) -> Tensor:
+            return mean_of(picture(), others)
+
+        for picture, beta in super().stages(*inputs):
+            yield partial(with_others, picture), beta
+
+    def staged(self, patches: int) -> int:
+        return patches if self.views == 1 else max(1, patches // 4)

@@ -11,12 +11,11 @@ from torch import Tensor, nn
 from .int8 import Int8Residual
 from .layers import Gate, Head, Residual, Tail, conv, down, merge, residuals, up, zeroed
 from .profile import ProfileReader, Steer
+from .views import mean_of, mirrored
 
 LOG_RANGE = (math.log(1e-8), math.log(1e4))
 SIGMA_STRIDE = 8
 """The compact S-Net gives one value for each square of this many pixels a side."""
-MIRRORS = ([2, 3], [2], [3])
-"""The axes that each view after the first is mirrored along."""
 
 
 def sigma_from(log_alpha: Tensor, log_beta: Tensor) -> Tensor:
@@ -111,16 +110,13 @@ class Vdn(nn.Module):
     def __init__(self, size: VdnSize) -> None:
         super().__init__()
         self.profiled = size.profiled
-        self.mirrors = MIRRORS[: size.views - 1]
+        self.views = size.views
         self.dnet = DNet(size)
         self.snet = SNet(size.profiled)
 
     def denoise(self, noisy: Tensor, profile: Tensor | None = None) -> Tensor:
-        """D-Net errs differently on a mirror image, so the mean of the views is better than any."""
-        total: Tensor = self.dnet(noisy, profile)
-        for axes in self.mirrors:
-            total = total + self.dnet(noisy.flip(axes), profile).flip(axes)
-        return total / (1 + len(self.mirrors)) if self.mirrors else total
+        dnet = partial(self.dnet, profile=profile)
+        return mean_of(dnet(noisy), mirrored(dnet, noisy, self.views))
 
     def forward(
         self, noisy: Tensor, profile: Tensor | None = None
