@@ -292,6 +292,11 @@ test('a job can be cancelled, and the newest request wins', async ({ page }) => 
   expect(compare(await pixelsOf(small), await pixelsOf(await save(page))).psnr).toBe(Infinity);
   await page.getByLabel('Stages').fill('2');
   await page.getByRole('radio', { name: 'Auto' }).check();
+  await expect(page.getByRole('radio', { name: /^Best/ })).toBeChecked();
+
+  await page.getByLabel('Network').selectOption('deamnet');
+  await page.getByLabel('Exact σ').fill('5');
+  await page.getByRole('radio', { name: 'Auto' }).check();
   await expect(page.getByLabel('Network')).toHaveValue('vdn-photo');
   await expect(page.getByLabel('Preset', { exact: true })).toHaveValue('Natural');
 });

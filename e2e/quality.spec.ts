@@ -3,16 +3,9 @@ import { compare } from '../src/metrics/metrics.ts';
 import { largestDifference, onDisk, scene } from '../test/support/pictures.ts';
 import { shoot } from '../test/support/raw.ts';
 import { done, noisyFile, open, pixelsOf, save, shown, test } from './support/app.ts';
-import { startHost } from './support/host.ts';
 
-test('with a model that is marked best, Fast and Best give their times, and can be compared', async ({
-  page,
-}) => {
-  const host = await startHost({ isolated: true });
-  host.publish('models/catalogue.json', (json) =>
-    json.replace('"id": "deamnet-photo",', '$& "best": true,'),
-  );
-  await page.goto(host.url);
+test('Fast and Best give their times, and can be compared', async ({ page }) => {
+  await page.goto('/');
   await open(page, await noisyFile('a.png', 200, 150));
   await done(page);
   await page.getByRole('radio', { name: 'Side by side' }).check();
@@ -37,7 +30,6 @@ test('with a model that is marked best, Fast and Best give their times, and can 
   await preset.selectOption('Smooth');
   await expect(page.getByLabel('Noise level', { exact: true })).toHaveValue('180');
   await expect(page.getByRole('radio', { name: /^Best/ })).toBeChecked();
-  host.stop();
 });
 
 test('a RAW file is saved as DNG or developed, and DNG for all leaves a JPEG a JPEG', async ({

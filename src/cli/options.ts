@@ -34,7 +34,7 @@ export const withModelOptions = (command: Command): Command =>
   command
     .option(
       '--model <id>',
-      'vdn-photo (default), deamnet-photo (default with --sigma or --stages), vdn, vdn-best or deamnet',
+      'vdn-photo (Fast, the default), deamnet-photo (Best, and the default with --sigma or --stages), vdn, vdn-best or deamnet',
     )
     .addOption(
       new Option('--checkpoint <file>', 'a .pth of paper-size DeamNet or VDN').conflicts('model'),

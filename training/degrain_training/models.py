@@ -56,7 +56,7 @@ VDN_PHOTO = VdnSize(
 VDN = VdnSize((32, 64, 112), encoder=(2, 1, 1), decoder=(2, 1))
 VDN_BEST = VdnSize((32, 64, 128), encoder=(2, 2, 2), decoder=(2, 1), views=3)
 DEAMNET_PHOTO = PhotoDeamNetSize(
-    VdnSize((32, 64, 128), encoder=(2, 2, 2), decoder=(3, 2), profiled=True, narrow=96),
+    VdnSize((32, 64, 128), encoder=(2, 2, 2), decoder=(3, 2), profiled=True, narrow=96, views=2),
     inner=(16, 48),
 )
 DEAMNET = DeamNetSize((32, 64, 128), blocks=(1, 1), context=(1, 1, 1))
@@ -79,6 +79,7 @@ MODELS = {
         "vdn-photo",
         parent="vdn-photo",
         auto_level=1.12,
+        best=True,
     ),
     "vdn-raw": Model("VDN RAW", VDN_PHOTO, RAW, "vdn-raw"),
     "vdn": Model("VDN Gaussian", VDN, BLIND, "vdn"),
