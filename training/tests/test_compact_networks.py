@@ -89,7 +89,8 @@ def test_patches_that_skip_the_stages_leave_the_others_as_they_were():
     profile = torch.cat([with_controls(measured, level=level) for level in (1, 2, 3)])
     every = network.early_and_last(torch.tensor([2, 2, 2]), x, profile)
     some = network.early_and_last(torch.tensor([2, 2]), x, profile)
+    features, _, picture = network.begin(x[2:], profile[2:])
     for whole, part in zip(every, some, strict=True):
         torch.testing.assert_close(part[:2], whole[:2])
-        torch.testing.assert_close(part[2:], network.unrefined(x[2:], profile[2:]))
+        torch.testing.assert_close(part[2:], picture(features))
         assert (part[2:] - whole[2:]).abs().max() > 1e-4

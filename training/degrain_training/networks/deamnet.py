@@ -199,23 +199,23 @@ class PhotoDeamNet(DeamNet):
         gain = 2 * torch.sigmoid(F.relu(sigma - NO_NOISE) * 800) - 1
 
         def nlo(x: Tensor) -> Tensor:
-            return self.nlo.forward(x, reading[: len(x)] if self.training else reading)
+            return self.nlo.forward(x, reading[: int(x.shape[0])])
 
         return features, nlo, lambda x: noisy + gain * self.dnet.tail(x, share)
 
-    def unrefined(self, pixels: Tensor, profile: Tensor) -> Tensor:
-        features, _, picture = self.begin(pixels, profile)
-        return picture(features)
-
     def stages(self, *inputs: Tensor) -> Iterator[tuple[Callable[[], Tensor], Tensor]]:
+        # As one batch, the views enter and leave WebGPU's layout once.
         pixels, profile = inputs
-        others = mirrored(partial(self.unrefined, profile=profile), pixels, self.views)
+        views = torch.cat(mirrored([pixels] * self.views))
+        features, nlo, picture = self.begin(views, torch.cat([profile] * self.views))
+        count = int(pixels.shape[0])
 
-        def with_others(picture: Callable[[], Tensor]) -> Tensor:
-            return mean_of(picture(), others)
+        def mean(state: Tensor) -> Tensor:
+            pictures = picture(torch.cat([state, features[count:]]))
+            return mean_of(mirrored(pictures.split(count)))
 
-        for picture, beta in super().stages(*inputs):
-            yield partial(with_others, picture), beta
+        for state, beta in unroll(features[:count], nlo, self.gates):
+            yield partial(mean, state), beta
 
     def staged(self, patches: int) -> int:
         return patches if self.views == 1 else max(1, patches // 4)

@@ -115,8 +115,8 @@ class Vdn(nn.Module):
         self.snet = SNet(size.profiled)
 
     def denoise(self, noisy: Tensor, profile: Tensor | None = None) -> Tensor:
-        dnet = partial(self.dnet, profile=profile)
-        return mean_of(dnet(noisy), mirrored(dnet, noisy, self.views))
+        results = [self.dnet(view, profile) for view in mirrored([noisy] * self.views)]
+        return mean_of(mirrored(results))
 
     def forward(
         self, noisy: Tensor, profile: Tensor | None = None

@@ -1,6 +1,6 @@
 """A network errs differently on a mirror image, so the mean of several views is better than any."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
 from torch import Tensor
 
@@ -8,10 +8,12 @@ MIRRORS = ([2, 3], [2], [3])
 """The axes that each view after the first is mirrored along."""
 
 
-def mirrored(network: Callable[[Tensor], Tensor], pixels: Tensor, views: int) -> list[Tensor]:
-    """The result of each view after the first, the right way round."""
-    return [network(pixels.flip(axes)).flip(axes) for axes in MIRRORS[: views - 1]]
+def mirrored(views: Sequence[Tensor]) -> list[Tensor]:
+    """Mirrors each view in its own way. A second call turns them back."""
+    first, *others = views
+    return [first, *(view.flip(MIRRORS[i]) for i, view in enumerate(others))]
 
 
-def mean_of(first: Tensor, others: list[Tensor]) -> Tensor:
-    return sum(others, first) / (1 + len(others)) if others else first
+def mean_of(views: Sequence[Tensor]) -> Tensor:
+    first, *others = views
+    return sum(others, first) / len(views) if others else first
